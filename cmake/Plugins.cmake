@@ -1,0 +1,27 @@
+# Building plugins, and telling the user which parts this machine cannot build.
+
+# Everything that loads plugins depends on this target.
+add_custom_target(haarness_plugins)
+
+# haarness_add_plugin(NAME SOURCE...) builds lib/haarness/haarness-NAME.so as target haarness-NAME.
+function(haarness_add_plugin name)
+  set(target haarness-${name})
+  set(exports ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin.map)
+  add_library(${target} MODULE ${ARGN})
+  target_link_libraries(${target} PRIVATE haarness_sdk)
+  target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+  set_target_properties(${target} PROPERTIES
+    PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/haarness)
+  add_dependencies(haarness_plugins ${target})
+endfunction()
+
+function(haarness_leave_out part reason)
+  set_property(GLOBAL APPEND PROPERTY HAARNESS_LEFT_OUT "${part}: ${reason}")
+endfunction()
+
+function(haarness_report_left_out)
+  get_property(parts GLOBAL PROPERTY HAARNESS_LEFT_OUT)
+  foreach(part IN LISTS parts)
+    message(NOTICE "Left out of this build: ${part}")
+  endforeach()
+endfunction()

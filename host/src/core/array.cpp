@@ -1,0 +1,25 @@
+#include "core/array.hpp"
+
+#include <new>
+#include <utility>
+
+namespace haarness {
+namespace {
+
+std::shared_ptr<void> allocate_aligned(size_t bytes) {
+  static constexpr std::align_val_t cache_line{64};
+  return {::operator new(bytes, cache_line),
+          [](void* data) { ::operator delete(data, cache_line); }};
+}
+
+}  // namespace
+
+Array::Array(const Shape& shape)
+    : Array(shape, HAARNESS_HOST, allocate_aligned(size_bytes(shape))) {}
+
+Array::Array(const Shape& shape, haarness_memory memory, std::shared_ptr<void> data)
+    : shape_(shape),
+      buffer_{memory, data.get(), 0, sdk::row_bytes(shape)},
+      data_(std::move(data)) {}
+
+}  // namespace haarness

@@ -1,0 +1,54 @@
+// Sizes of arrays, and typed access to those in host memory.
+#pragma once
+
+#include <haarness/plugin.h>
+
+#include <cstddef>
+
+namespace haarness::sdk {
+
+constexpr size_t element_bytes(haarness_type type) {
+  switch (type) {
+    case HAARNESS_U8:
+      return 1;
+    case HAARNESS_U16:
+      return 2;
+    case HAARNESS_I32:
+    case HAARNESS_F32:
+      return 4;
+    case HAARNESS_I64:
+    case HAARNESS_F64:
+      return 8;
+    default:
+      return 0;
+  }
+}
+
+constexpr size_t row_bytes(const haarness_shape& shape) {
+  return element_bytes(shape.type) * shape.width;
+}
+
+constexpr size_t element_count(const haarness_shape& shape) {
+  return static_cast<size_t>(shape.width) * shape.height;
+}
+
+// Rows of T in host memory that someone else owns.
+template <class T>
+struct Plane {
+  std::byte* origin = nullptr;
+  size_t stride_bytes = 0;
+  int width = 0;
+  int height = 0;
+
+  Plane() = default;
+  Plane(const haarness_shape& shape, const haarness_buffer& buffer)
+      : origin(static_cast<std::byte*>(buffer.data) + buffer.offset_bytes),
+        stride_bytes(buffer.stride_bytes),
+        width(shape.width),
+        height(shape.height) {}
+
+  explicit operator bool() const { return origin != nullptr; }
+  T* operator[](int y) const { return reinterpret_cast<T*>(origin + y * stride_bytes); }
+};
+
+}  // namespace haarness::sdk
