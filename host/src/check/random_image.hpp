@@ -1,0 +1,18 @@
+#pragma once
+
+#include "check/random.hpp"
+#include "core/array.hpp"
+
+namespace haarness {
+
+// Sizes from 1x1 up, with many widths next to a multiple of a vector's, and some long and thin.
+Size random_size(Random& random);
+
+// Noise, a single level, few levels, or a scene.
+Array random_image(Random& random, Size size);
+
+// Overlapping patches that are flat, faint, noisy, black and white, or shaded. It has windows on
+// both sides of the least contrast that `detect` takes, and features at the ends of their range.
+Array random_scene(Random& random, Size size);
+
+}  // namespace haarness

@@ -1,0 +1,1 @@
+haarness_add_test(oracle_tests SOURCES detect_test.cpp ops_test.cpp LIBRARIES haarness_opencv_oracle)
