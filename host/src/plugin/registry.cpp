@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdlib>
+#include <fstream>
 #include <sstream>
 
 #include "core/error.hpp"
@@ -56,12 +57,14 @@ const haarness_plugin& load_file(const fs::path& file) {
 }  // namespace
 
 Registry::Registry(const std::vector<fs::path>& folders) {
-  for (const fs::path& folder : folders) {
-    std::error_code unreadable;
-    for (const fs::path& file : fs::directory_iterator(folder, unreadable)) {
-      const std::string stem = file.stem();
-      if (file.extension() == ".so" && stem.starts_with(file_prefix)) {
-        files_.emplace(stem.substr(file_prefix.size()), fs::absolute(file));
+  for (const char* extension : {".so", ".absent"}) {
+    for (const fs::path& folder : folders) {
+      std::error_code unreadable;
+      for (const fs::path& file : fs::directory_iterator(folder, unreadable)) {
+        const std::string stem = file.stem();
+        if (file.extension() == extension && stem.starts_with(file_prefix)) {
+          files_.emplace(stem.substr(file_prefix.size()), fs::absolute(file));
+        }
       }
     }
   }
@@ -98,6 +101,11 @@ const fs::path& Registry::file(const std::string& name) const {
 
 const haarness_plugin& Registry::load(const std::string& name) const {
   const fs::path& path = file(name);
+  if (is_left_out(name)) {
+    std::string reason;
+    std::getline(std::ifstream(path), reason);
+    throw Error(Fault::unavailable, fmt::format("{}: left out of this build: {}", name, reason));
+  }
   try {
     return load_file(path);
   } catch (const std::exception& reason) {

@@ -22,11 +22,13 @@ class Registry {
   // In byte order.
   std::vector<std::string> names() const;
   bool has(const std::string& name) const { return files_.contains(name); }
+  // Whether the name is known only from haarness-NAME.absent, which says why it was not built.
+  bool is_left_out(const std::string& name) const { return file(name).extension() != ".so"; }
   // Throws a usage error, with the nearest name, if there is no such file.
   const std::filesystem::path& file(const std::string& name) const;
 
-  // Throws as `file` does, or "unavailable" with the reason if the file is broken or was built for
-  // another ABI version.
+  // Throws as `file` does, or "unavailable" with the reason if the plugin is left out, is broken
+  // or was built for another ABI version.
   const haarness_plugin& load(const std::string& name) const;
 
  private:
