@@ -212,14 +212,19 @@ typedef struct haarness_backend_api {
 
 typedef struct haarness_source haarness_source; /* one thread at a time */
 
+/* The largest picture that a source may give. */
+enum { HAARNESS_MAX_SIDE = 65535, HAARNESS_MAX_PIXELS = 1 << 28 };
+
 typedef struct haarness_source_request {
   uint32_t size;
   const char* path; /* a file's literal name */
+  int32_t threads;  /* the most that may decode; 0 leaves it to the source */
 } haarness_source_request;
 
 typedef struct haarness_source_info {
   uint32_t size;
   int64_t frame_count; /* an estimate; 0 if unknown */
+  const char* notice;  /* a choice that the user should hear of, or ""; lives as the source does */
 } haarness_source_info;
 
 typedef struct haarness_picture {
