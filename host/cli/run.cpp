@@ -1,0 +1,74 @@
+#include <fmt/format.h>
+
+#include <atomic>
+#include <csignal>
+
+#include "commands.hpp"
+#include "config/yaml.hpp"
+#include "console.hpp"
+#include "io/inputs.hpp"
+#include "io/outputs.hpp"
+#include "runtime/runner.hpp"
+
+namespace haarness::cli {
+namespace {
+
+std::atomic<int> stop_signal = 0;
+
+void catch_signals() {
+  std::signal(SIGINT, [](int number) { stop_signal = number; });
+  std::signal(SIGTERM, [](int number) { stop_signal = number; });
+  // These two become errors from write().
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void summarize(const RunSummary& summary, size_t input_count, double seconds) {
+  std::string line =
+      fmt::format("{}{} from {} in {:.2f} s, {:.1f} frames/s",
+                  stop_signal != 0 ? "stopped after " : "", counted(summary.frames, "frame"),
+                  counted(input_count, "input"), seconds, summary.frames / seconds);
+  if (summary.bad_inputs > 0) {
+    line += fmt::format("; {} damaged or unreadable", counted(summary.bad_inputs, "input"));
+  }
+  say(line);
+}
+
+}  // namespace
+
+int run(const Registry& registry, const std::string& config_name, const Overrides& overrides) {
+  const Stopwatch stopwatch;
+  const Config config = read_config(load_yaml(find_config(config_name)), overrides);
+  const std::vector<InputPath> paths = list_inputs(config.sources);
+  Outputs outputs(config.outputs, config.pipeline, paths);
+  Placer placer(registry, config.backend, say);
+
+  catch_signals();
+  RunSummary summary;
+  try {
+    Progress progress(paths.size(), outputs.uses_standard_output());
+    summary =
+        run_pipeline(config.pipeline, placer, file_inputs(paths, registry, overrides.threads, say),
+                     {.deliver =
+                          [&](const Record& record) {
+                            outputs.write(record);
+                            progress.advance(record);
+                          },
+                      .notify = say,
+                      .should_stop = [] { return stop_signal != 0; }});
+  } catch (const PipeClosed&) {
+    outputs.close();
+    return done;
+  }
+  outputs.close();
+
+  // A lone input that gave nothing has had its one message.
+  if (summary.frames > 0 || paths.size() > 1 || stop_signal != 0) {
+    summarize(summary, paths.size(), stopwatch.seconds());
+  }
+  if (stop_signal != 0) return 128 + stop_signal;
+  if (summary.frames == 0) return failed;
+  return summary.bad_inputs > 0 ? bad_input : done;
+}
+
+}  // namespace haarness::cli

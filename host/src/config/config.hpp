@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/node.hpp"
+#include "runtime/pipeline.hpp"
+#include "runtime/placement.hpp"
+
+namespace haarness {
+
+// What a command line changes in a configuration. An empty member changes nothing.
+struct Overrides {
+  std::vector<std::string> sources;
+  std::vector<std::string> outputs;
+  std::string backend;  // one name, or several with commas between
+  int threads = 0;
+  std::vector<std::string> settings;  // each STAGE.OPTION=VALUE or backend.OPTION=VALUE
+};
+
+// A configuration whose stages are checked and whose cascades are loaded. Its sources, outputs and
+// backends are checked by those who open them.
+struct Config {
+  Pipeline pipeline;
+  BackendChoice backend;
+  std::vector<Node> sources;
+  std::vector<Node> outputs;
+};
+
+// Throws a usage error for the first fault.
+Config read_config(const Node& root, const Overrides& overrides = {});
+
+// The file that `name` means: a path, or else a bundled pipeline's name.
+std::filesystem::path find_config(const std::string& name);
+Names bundled_pipelines();
+
+}  // namespace haarness

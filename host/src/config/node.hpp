@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/error.hpp"
+
+namespace haarness {
+
+// A piece of configuration as the user wrote it, before it is checked.
+struct Node {
+  enum class Kind { empty, text, list, map };
+
+  Kind kind = Kind::empty;
+  std::string text = {};
+  std::string place = {};        // starts a message: "faces.yaml:12:5", or "--set"
+  std::string folder = {};       // what a relative path in `text` starts from
+  std::vector<Node> items = {};  // of a list or a map
+  std::vector<Node> keys = {};   // of a map: one text for each item, all different
+
+  static Node argument(std::string text, std::string place) {
+    return {Kind::text, std::move(text), std::move(place)};
+  }
+
+  std::filesystem::path path() const { return std::filesystem::path(folder) / text; }
+
+  // For a message: "'0.9'", "a list".
+  std::string describe() const {
+    if (kind == Kind::text) return "'" + text + "'";
+    return kind == Kind::list ? "a list" : kind == Kind::map ? "a map" : "empty";
+  }
+
+  // Where one value may stand for a list of one.
+  std::vector<Node> as_list() const {
+    if (kind == Kind::empty) return {};
+    return kind == Kind::list ? items : std::vector<Node>{*this};
+  }
+};
+
+[[noreturn]] inline void refuse(const std::string& place, const std::string& cause) {
+  throw Error(Fault::usage, place + ": " + cause);
+}
+
+// Gives an error from `body` the place in the configuration that led to it.
+template <class Body>
+auto at_place(const std::string& place, const Body& body) {
+  try {
+    return body();
+  } catch (const Error& error) {
+    throw Error(error.fault(), place + ": " + error.what());
+  }
+}
+
+}  // namespace haarness

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "config/node.hpp"
+#include "core/array.hpp"
+
+namespace haarness {
+
+using Names = std::vector<std::string>;
+
+// The one declaration of an option, from which come its checks, its help and its reference entry.
+struct Option {
+  enum class Type {
+    text,     // std::string
+    integer,  // int, from minimum to maximum
+    real,     // double, above minimum and at most maximum
+    size,     // Size, each side from minimum to maximum
+    names,    // Names, each one of the choices
+  };
+
+  std::string name;
+  Type type;
+  std::string help;
+  std::string fallback = {};  // as a user would write it; empty if there is none
+  bool required = false;
+  int minimum = 0;
+  int maximum = 0;
+  Names choices = {};
+
+  // "a whole number from 2 to 256"
+  std::string expects() const;
+};
+
+// One stage's options, checked against their declarations.
+class Options {
+ public:
+  // `given` is a map, or empty. Usage errors name their place and then `subject`.
+  Options(std::string subject, std::span<const Option> declared, const Node& given);
+
+  // Whether it was given or has a default.
+  bool has(const std::string& name) const { return values_.contains(name); }
+  template <class T>
+  const T& get(const std::string& name) const {
+    return std::get<T>(values_.at(name).value);
+  }
+  // As written, with the folder that a path is relative to.
+  const Node& node(const std::string& name) const { return values_.at(name).node; }
+  // The start of a message about the option: "faces.yaml:12:5: detect".
+  std::string place(const std::string& name) const;
+
+ private:
+  struct Entry {
+    Node node;
+    std::variant<std::string, int, double, Size, Names> value;
+  };
+
+  void add(const Option& option, const Node& node);
+
+  std::string subject_;
+  std::string place_;
+  std::map<std::string, Entry> values_;
+};
+
+// The index in `all` of the node's text. If it is not there, throws a usage error that gives the
+// complaint, the text and the nearest name.
+size_t find_name(const Node& name, const Names& all, const std::string& complaint);
+
+template <class Range>
+Names names_of(const Range& items) {
+  Names names;
+  for (const auto& item : items) names.emplace_back(item.name);
+  return names;
+}
+
+}  // namespace haarness

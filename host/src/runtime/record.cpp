@@ -1,0 +1,26 @@
+#include "runtime/record.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace haarness {
+
+Json Record::to_json() const {
+  const BoundPipeline& pipeline = *frame->pipeline;
+  Json record;
+  record["source"] = source;
+  record["frame"] = index;
+  record["time"] = static_cast<double>(time_us) / 1e6;
+  record["width"] = pipeline.size().width;
+  record["height"] = pipeline.size().height;
+  for (size_t step = 0; step < pipeline.bindings.size(); ++step) {
+    const Binding& binding = pipeline.bindings[step];
+    if (binding.report) binding.report(frame->values, record[pipeline.names[step]]);
+  }
+  return record;
+}
+
+std::string Record::to_json_line() const {
+  return to_json().dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace haarness
