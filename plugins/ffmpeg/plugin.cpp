@@ -1,0 +1,133 @@
+// Videos and images through FFmpeg, with luma taken straight from the decoder.
+#include <haarness/sdk/source.hpp>
+
+#include <string>
+
+#include "container.hpp"
+#include "luma.hpp"
+#include "orientation.hpp"
+
+namespace haarness::ffmpeg {
+namespace {
+
+Owned<AVCodecContext> open_decoder(const Container& container, int threads) {
+  const AVCodecParameters& stream = *container.stream().codecpar;
+  const AVCodec* codec = avcodec_find_decoder(stream.codec_id);
+  if (codec == nullptr) {
+    throw sdk::Failure(HAARNESS_UNSUPPORTED, std::string("FFmpeg has no decoder for its codec, ") +
+                                                 avcodec_get_name(stream.codec_id));
+  }
+  const LogListener log;
+  Owned<AVCodecContext> decoder = own(avcodec_alloc_context3(codec));
+  int status = avcodec_parameters_to_context(decoder.get(), &stream);
+  decoder->pkt_timebase = container.stream().time_base;
+  decoder->max_pixels = HAARNESS_MAX_PIXELS;
+  decoder->thread_count = threads;
+  // Threads for several frames at once would idle on a photo.
+  if (container.holds_images()) decoder->thread_type = FF_THREAD_SLICE;
+  // Crops exactly, though the rows then lose their alignment.
+  decoder->flags |= AV_CODEC_FLAG_UNALIGNED;
+  // Otherwise a JPEG that is cut short passes for whole, with whatever its lower rows held before.
+  if (stream.codec_id == AV_CODEC_ID_MJPEG) decoder->err_recognition |= AV_EF_EXPLODE;
+  if (status >= 0) status = avcodec_open2(decoder.get(), codec, nullptr);
+  if (status < 0) throw sdk::Failure(HAARNESS_DAMAGED, "cannot be decoded: " + log.cause(status));
+  return decoder;
+}
+
+class Decoder final : public sdk::Source {
+ public:
+  explicit Decoder(const haarness_source_request& request)
+      : container_(request.path), decoder_(open_decoder(container_, request.threads)) {}
+
+  int64_t frame_count() const override { return container_.frame_count(); }
+  const char* notice() const override { return container_.notice().c_str(); }
+
+  std::optional<sdk::Picture> next() override {
+    if (!receive()) {
+      if (!damage_.empty()) throw sdk::Failure(HAARNESS_DAMAGED, describe_damage());
+      return std::nullopt;
+    }
+    if (frame_->decode_error_flags != 0 || (frame_->flags & AV_FRAME_FLAG_CORRUPT) != 0) {
+      note_damage("frame " + std::to_string(frames_) + " has errors");
+    }
+    geometry_ = {frame_->width, frame_->height, container_.pixel_aspect(*frame_),
+                 orientation_of(*frame_, container_.stream())};
+    if (const auto reason = geometry_.objection())
+      throw sdk::Failure(HAARNESS_UNSUPPORTED, *reason);
+    luma_.bind(*frame_);
+    ++frames_;
+    return sdk::Picture{geometry_.shown(), container_.time_us(*frame_)};
+  }
+
+  void read(const haarness_buffer& luma) override {
+    presenter_.write(geometry_, luma, [this](int y, uint8_t* gray) { luma_.read_row(y, gray); });
+  }
+
+ private:
+  // Decodes into frame_, going on past whatever is damaged. False at the end.
+  bool receive() {
+    // A decoder that is being drained may fail for ever.
+    constexpr int most_failures_in_a_row = 256;
+    for (int failures = 0; failures < most_failures_in_a_row;) {
+      const int status =
+          decode([this] { return avcodec_receive_frame(decoder_.get(), frame_.get()); });
+      if (status >= 0) return true;
+      if (status == AVERROR_EOF) return false;
+      if (status != AVERROR(EAGAIN) || drained_) {
+        ++failures;
+        continue;
+      }
+      failures = 0;
+      drained_ = !container_.read(*packet_, damage_);
+      // An empty packet repeats the last picture, but the decoder would take it for the end.
+      if (!drained_ && packet_->size == 0) continue;
+      decode([this] {
+        return avcodec_send_packet(decoder_.get(), drained_ ? nullptr : packet_.get());
+      });
+    }
+    note_damage("the decoder is stuck");
+    return false;
+  }
+
+  template <class Call>
+  int decode(const Call& call) {
+    const LogListener log;
+    const int status = call();
+    if (status < 0 && status != AVERROR(EAGAIN) && status != AVERROR_EOF)
+      note_damage(log.cause(status));
+    return status;
+  }
+
+  void note_damage(const std::string& cause) {
+    if (damage_.empty()) damage_ = cause;
+  }
+
+  std::string describe_damage() const {
+    const std::string count = std::to_string(frames_);
+    if (container_.ended_early()) {
+      return "ended early: " + count + " of " + std::to_string(container_.frame_count()) +
+             " frames";
+    }
+    return "damaged or cut short (" + damage_ + "); frames decoded: " + count;
+  }
+
+  Container container_;
+  Owned<AVCodecContext> decoder_;
+  Owned<AVPacket> packet_ = own(av_packet_alloc());
+  Owned<AVFrame> frame_ = own(av_frame_alloc());
+  bool drained_ = false;
+  int64_t frames_ = 0;
+  std::string damage_;  // the first that was found
+
+  sdk::Geometry geometry_;
+  LumaReader luma_;
+  sdk::Presenter presenter_;
+};
+
+}  // namespace
+}  // namespace haarness::ffmpeg
+
+const haarness_plugin* haarness_plugin_entry() {
+  return haarness::sdk::source_plugin<haarness::ffmpeg::Decoder>(
+      "Videos and images, through FFmpeg's libavformat " AV_STRINGIFY(LIBAVFORMAT_VERSION));
+}
