@@ -33,15 +33,6 @@ bool fits(int kind, Size window, const haarness_rect& rect, bool tilted) {
          bottom <= window.height;
 }
 
-bool has_integer_weights(const haarness_split& split) {
-  double largest = 0;
-  for (const haarness_rect& rect : sdk::rects_of(split)) {
-    if (rect.weight != std::trunc(rect.weight)) return false;
-    largest += 255.0 * std::abs(rect.weight) * rect.width * rect.height * (split.tilted ? 2 : 1);
-  }
-  return largest <= 1 << std::numeric_limits<float>::digits;
-}
-
 // Every partial sum is a multiple of the lowest bit of any leaf, and no larger than `largest`.
 bool has_exact_sum(const Cascade::Stage& stage) {
   constexpr int float_digits = std::numeric_limits<float>::digits;
@@ -71,7 +62,7 @@ uint32_t facts_of(int kind, const std::vector<Cascade::Stage>& stages) {
       if (kind == HAARNESS_LBP) continue;
       for (const haarness_split& split : tree.splits) {
         if (split.tilted) facts |= HAARNESS_HAS_TILTED;
-        if (!has_integer_weights(split)) facts &= ~HAARNESS_INTEGER_WEIGHTS;
+        if (!sdk::has_integer_weights(split)) facts &= ~HAARNESS_INTEGER_WEIGHTS;
       }
     }
   }

@@ -4,6 +4,8 @@
 #include <haarness/ops.h>
 #include <haarness/plugin.h>
 
+#include <cmath>
+#include <limits>
 #include <span>
 #include <string_view>
 
@@ -54,6 +56,16 @@ inline std::span<const haarness_tree> trees_of(const haarness_cascade& cascade,
 
 inline std::span<const haarness_rect> rects_of(const haarness_split& split) {
   return {split.rects, static_cast<size_t>(split.rect_count)};
+}
+
+// Whether a Haar feature's weighted sum in f32 always equals the one in int32.
+inline bool has_integer_weights(const haarness_split& split) {
+  double largest = 0;
+  for (const haarness_rect& rect : rects_of(split)) {
+    if (rect.weight != std::trunc(rect.weight)) return false;
+    largest += 255.0 * std::abs(rect.weight) * rect.width * rect.height * (split.tilted ? 2 : 1);
+  }
+  return largest <= 1 << std::numeric_limits<float>::digits;
 }
 
 // The size of a node's job, for cost estimates: windows for `detect`, otherwise elements read.
