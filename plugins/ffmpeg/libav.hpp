@@ -43,10 +43,24 @@ class LogListener {
   std::string cause(int code) const;
 
  private:
-  static void hear(void* speaker, int level, const char* format, va_list arguments);
+  friend void hear_log(void* speaker, int level, const char* format, va_list arguments);
 
   const void* speaker_;
   std::string first_error_;
+};
+
+// Notices when a decoder paints over errors. A frame's own flags should say so, but FFmpeg 5's
+// H.264 decoder loses them between its threads, which leaves the log.
+class ConcealmentWatch {
+ public:
+  // The decoder is not yet open, and is destroyed first.
+  void watch(AVCodecContext& decoder);
+  ConcealmentWatch() = default;
+  ConcealmentWatch(const ConcealmentWatch&) = delete;
+  ConcealmentWatch& operator=(const ConcealmentWatch&) = delete;
+  ~ConcealmentWatch();
+
+  bool saw_any() const;
 };
 
 }  // namespace haarness::ffmpeg

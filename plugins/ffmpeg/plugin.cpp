@@ -10,7 +10,10 @@
 namespace haarness::ffmpeg {
 namespace {
 
-Owned<AVCodecContext> open_decoder(const Container& container, int threads) {
+constexpr const char* concealed = "parts of the picture were lost";
+
+Owned<AVCodecContext> open_decoder(const Container& container, int threads,
+                                   ConcealmentWatch& concealment) {
   const AVCodecParameters& stream = *container.stream().codecpar;
   const AVCodec* codec = avcodec_find_decoder(stream.codec_id);
   if (codec == nullptr) {
@@ -20,6 +23,7 @@ Owned<AVCodecContext> open_decoder(const Container& container, int threads) {
   const LogListener log;
   Owned<AVCodecContext> decoder = own(avcodec_alloc_context3(codec));
   int status = avcodec_parameters_to_context(decoder.get(), &stream);
+  concealment.watch(*decoder);
   decoder->pkt_timebase = container.stream().time_base;
   decoder->max_pixels = HAARNESS_MAX_PIXELS;
   decoder->thread_count = threads;
@@ -37,18 +41,20 @@ Owned<AVCodecContext> open_decoder(const Container& container, int threads) {
 class Decoder final : public sdk::Source {
  public:
   explicit Decoder(const haarness_source_request& request)
-      : container_(request.path), decoder_(open_decoder(container_, request.threads)) {}
+      : container_(request.path),
+        decoder_(open_decoder(container_, request.threads, concealment_)) {}
 
   int64_t frame_count() const override { return container_.frame_count(); }
   const char* notice() const override { return container_.notice().c_str(); }
 
   std::optional<sdk::Picture> next() override {
     if (!receive()) {
+      if (concealment_.saw_any()) note_damage(concealed);
       if (!damage_.empty()) throw sdk::Failure(HAARNESS_DAMAGED, describe_damage());
       return std::nullopt;
     }
     if (frame_->decode_error_flags != 0 || (frame_->flags & AV_FRAME_FLAG_CORRUPT) != 0) {
-      note_damage("frame " + std::to_string(frames_) + " has errors");
+      note_damage(concealed);
     }
     geometry_ = {frame_->width, frame_->height, container_.pixel_aspect(*frame_),
                  orientation_of(*frame_, container_.stream())};
@@ -112,6 +118,7 @@ class Decoder final : public sdk::Source {
   }
 
   Container container_;
+  ConcealmentWatch concealment_;
   Owned<AVCodecContext> decoder_;
   Owned<AVPacket> packet_ = own(av_packet_alloc());
   Owned<AVFrame> frame_ = own(av_frame_alloc());
