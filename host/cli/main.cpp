@@ -23,14 +23,11 @@ std::string stage_help() {
       fmt::format("Bundled pipelines: {}\n\nStages:\n", fmt::join(bundled_pipelines(), ", "));
   for (const StageType& type : stage_types()) {
     text += fmt::format("  {:<16} {}\n", type.name, type.summary);
-    for (const Option& option : type.options) {
-      if (std::ranges::count(common_options(), option.name, &Option::name) == 0)
-        text += describe(option);
-    }
+    for (const Option& option : own_options(type)) text += describe(option);
   }
   text += "  any stage\n";
   for (const Option& option : common_options()) text += describe(option);
-  return text;
+  return text + fmt::format("{:19}The path may hold $frame, $table and $source.", "");
 }
 
 void add_pipeline_options(CLI::App& command, std::string& config, Overrides& overrides) {

@@ -11,6 +11,8 @@
 namespace haarness {
 namespace {
 
+constexpr const char* threads_option = "threads";
+
 void apply(const BackendPlugin& plugin, const BackendSetting& setting, Settings& settings) {
   at_place(setting.name.place,
            [&] { plugin.check_setting(setting.name.text, setting.value.text); });
@@ -27,7 +29,7 @@ Placer::Placer(const Registry& registry, const BackendChoice& choice, Notify not
   for (const NamedBackend& named : choice.named) load_named(registry, named);
   for (const BackendSetting& setting : choice.shared) share(setting, true);
   if (choice.threads != 0) {
-    share({Node::argument("threads", "--threads"),
+    share({Node::argument(threads_option, "--threads"),
            Node::argument(std::to_string(choice.threads), "--threads")},
           false);
   }
@@ -84,7 +86,7 @@ void Placer::rank(const GraphView& graph, int64_t frames) {
         by_seconds.emplace(cost->start_seconds + frames * cost->frame_seconds, candidate);
       }
     } catch (const Error& error) {
-      if (error.fault() != Fault::unavailable) pass_over(error);
+      if (is_news(candidate, error)) pass_over(error);
     }
   }
   candidates_.clear();
@@ -99,8 +101,7 @@ const Backend* Placer::open(Candidate& candidate) {
     } catch (const Error& error) {
       if (error.fault() == Fault::usage) throw;
       candidate.failure = error.what();
-      // A device that nobody asked for, and that is not there, is no news.
-      if (!automatic_ || error.fault() != Fault::unavailable) pass_over(error);
+      if (is_news(candidate, error)) pass_over(error);
     }
   }
   return candidate.backend ? &*candidate.backend : nullptr;
@@ -161,6 +162,12 @@ std::map<std::string, Placer> Placer::each_alone() const {
     placer.candidates_ = {candidate};
   }
   return placers;
+}
+
+bool Placer::is_news(const Candidate& candidate, const Error& error) const {
+  const bool asked_for =
+      !automatic_ || candidate.settings.size() > candidate.settings.count(threads_option);
+  return asked_for || error.fault() != Fault::unavailable;
 }
 
 void Placer::pass_over(const Error& error) {

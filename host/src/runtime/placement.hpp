@@ -69,6 +69,8 @@ class Placer {
   const Backend* open(Candidate& candidate);
   // `failures` says, for each candidate, why it cannot plan this graph; empty if that is not known.
   int choose(const GraphView& graph, int node, const std::vector<std::string>& failures);
+  // False for a device that nobody asked for and that is merely not there.
+  bool is_news(const Candidate& candidate, const Error& error) const;
   // Reports why a backend drops out, or throws the error if it was named alone.
   void pass_over(const Error& error);
   void say_once(const std::string& line);

@@ -1,5 +1,7 @@
 #include "stages/stage.hpp"
 
+#include <algorithm>
+
 namespace haarness {
 
 const std::vector<Option>& common_options() {
@@ -7,10 +9,14 @@ const std::vector<Option>& common_options() {
       {"name", Option::Type::text, "The key of the result. The default is the stage's own name."},
       {"input", Option::Type::text,
        "The stage whose image it reads, or source. The default is the latest image before it."},
-      {"save", Option::Type::text,
-       "A .npy, .png or .pgm file for an image or table. It may hold $frame, $table and $source."},
+      {"save", Option::Type::text, "The .npy, .png or .pgm file to write an image or a table to."},
   };
   return options;
+}
+
+std::span<const Option> own_options(const StageType& type) {
+  return {type.options.begin(),
+          std::ranges::find(type.options, common_options()[0].name, &Option::name)};
 }
 
 const std::vector<StageType>& stage_types() {

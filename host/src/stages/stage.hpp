@@ -58,6 +58,7 @@ struct StageType {
 // Every stage. Each has its own options first, and then those of common_options() that apply.
 const std::vector<StageType>& stage_types();
 const std::vector<Option>& common_options();
+std::span<const Option> own_options(const StageType& type);
 
 StageType detect_stage();
 StageType equalize_stage();
