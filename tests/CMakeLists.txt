@@ -25,7 +25,10 @@ function(haarness_add_test name)
   gtest_discover_tests(${name} ${discovery} TEST_FILTER "*Slow*" PROPERTIES LABELS slow)
 endfunction()
 
+add_subdirectory(cli)
 add_subdirectory(conformance)
+add_subdirectory(plugins)
+add_subdirectory(unit/pipeline)
 
 # Debian has OpenCV's CMake package only in libopencv-dev, which pulls in every module.
 find_path(OPENCV_INCLUDE_DIR opencv2/objdetect.hpp PATH_SUFFIXES opencv4)
