@@ -2,6 +2,7 @@
 #include <CLI/CLI.hpp>
 
 #include <cstdio>
+#include <cstdlib>
 
 #include "commands.hpp"
 #include "console.hpp"
@@ -58,6 +59,12 @@ void refuse_unknown(const CLI::App& app) {
               fmt::format("unexpected argument '{}'{}", word, suggest_name(word, known)));
 }
 
+// By default, an idle OpenMP thread spins for milliseconds. Here it shares its core with the
+// decoder, which a light pipeline is waiting for. libgomp reads this when a plugin loads it.
+void shorten_openmp_spinning() {
+  if (std::getenv("OMP_WAIT_POLICY") == nullptr) ::setenv("GOMP_SPINCOUNT", "3000", /*replace=*/0);
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app(
       "Runs a YAML pipeline of image stages over video, on any backend, with the same results.",
@@ -99,6 +106,7 @@ int dispatch(int argc, char** argv) {
     throw Error(Fault::usage, fmt::format("{}; see --help", error.what()));
   }
 
+  shorten_openmp_spinning();
   const Registry registry = Registry::standard({plugin_folders.begin(), plugin_folders.end()});
   if (run_command) return run(registry, config, overrides);
   if (bench_command) return bench(registry, config, overrides, seconds);
