@@ -59,8 +59,13 @@ auto merit(const AVStream* stream) {
 Container::Container(const char* path) : format_(open_file(path)) {
   const std::string_view demuxer = format_->iformat->name;
   holds_images_ = demuxer == "image2" || demuxer.ends_with("_pipe");
-  // For a photo this would only decode it twice. What it fails to find, the decoder reports.
-  if (!holds_images_) avformat_find_stream_info(format_.get(), nullptr);
+  // For a photo this would only decode it twice.
+  if (!holds_images_) {
+    // It reads ahead, perhaps to the end. What it fails to find, the decoder reports.
+    const LogListener log(format_.get());
+    avformat_find_stream_info(format_.get(), nullptr);
+    damage_ = log.cause(0);
+  }
   choose_stream();
   frame_rate_ = av_guess_frame_rate(format_.get(), stream_, nullptr);
   if (frame_rate_.num <= 0 || frame_rate_.den <= 0) frame_rate_ = {25, 1};
@@ -101,7 +106,7 @@ int64_t Container::frame_count() const {
   return std::max<int64_t>(av_rescale_q(format_->duration, microsecond, av_inv_q(frame_rate_)), 0);
 }
 
-bool Container::read(AVPacket& packet, std::string& damage) {
+bool Container::read(AVPacket& packet) {
   // A demuxer that skips over damage, or meets the end too soon, may only log it.
   const LogListener log(format_.get());
   int status = 0;
@@ -109,12 +114,12 @@ bool Container::read(AVPacket& packet, std::string& damage) {
     av_packet_unref(&packet);
     status = av_read_frame(format_.get(), &packet);
   } while (status >= 0 && packet.stream_index != stream_->index);
-  if (damage.empty()) damage = log.cause(status == AVERROR_EOF ? 0 : status);
+  if (damage_.empty()) damage_ = log.cause(status == AVERROR_EOF ? 0 : status);
   if (status < 0) return false;
   if ((packet.flags & AV_PKT_FLAG_CORRUPT) == 0) {
     ++whole_packets_;
-  } else if (damage.empty()) {
-    damage = "a packet is incomplete";
+  } else if (damage_.empty()) {
+    damage_ = "a packet is incomplete";
   }
   return true;
 }

@@ -20,8 +20,10 @@ class Container {
   // An estimate; 0 if unknown.
   int64_t frame_count() const;
 
-  // The stream's next packet, or false at the end. Sets `damage` if it finds any.
-  bool read(AVPacket& packet, std::string& damage);
+  // The stream's next packet, or false at the end.
+  bool read(AVPacket& packet);
+  // The first that was met so far, or nothing.
+  const std::string& damage() const { return damage_; }
   // After the end: whether the file promised more packets than it gave.
   bool ended_early() const { return whole_packets_ < stream_->nb_frames; }
 
@@ -36,6 +38,7 @@ class Container {
   Owned<AVFormatContext> format_;
   AVStream* stream_ = nullptr;
   std::string notice_;
+  std::string damage_;
   bool holds_images_ = false;
   AVRational frame_rate_{};
   int64_t whole_packets_ = 0;

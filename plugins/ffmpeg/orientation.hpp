@@ -6,8 +6,9 @@
 
 namespace haarness::ffmpeg {
 
-// From the frame's display matrix or EXIF tag, or else the stream's matrix; to the nearest quarter
-// turn.
-sdk::Orientation orientation_of(const AVFrame& frame, const AVStream& stream);
+// To the nearest quarter turn. It comes from an EXIF tag, or else from the display matrix of the
+// frame or the stream. `packet` is the last that was decoded.
+sdk::Orientation orientation_of(const AVFrame& frame, const AVStream& stream,
+                                const AVPacket& packet);
 
 }  // namespace haarness::ffmpeg

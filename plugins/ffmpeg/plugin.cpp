@@ -1,6 +1,7 @@
 // Videos and images through FFmpeg, with luma taken straight from the decoder.
 #include <haarness/sdk/source.hpp>
 
+#include <algorithm>
 #include <string>
 
 #include "container.hpp"
@@ -26,7 +27,8 @@ Owned<AVCodecContext> open_decoder(const Container& container, int threads,
   concealment.watch(*decoder);
   decoder->pkt_timebase = container.stream().time_base;
   decoder->max_pixels = HAARNESS_MAX_PIXELS;
-  decoder->thread_count = threads;
+  // Each thread holds frames of its own, and FFmpeg itself stops at 16.
+  decoder->thread_count = std::min(threads, 16);
   // Threads for several frames at once would idle on a photo.
   if (container.holds_images()) decoder->thread_type = FF_THREAD_SLICE;
   // Crops exactly, though the rows then lose their alignment.
@@ -57,7 +59,7 @@ class Decoder final : public sdk::Source {
       note_damage(concealed);
     }
     geometry_ = {frame_->width, frame_->height, container_.pixel_aspect(*frame_),
-                 orientation_of(*frame_, container_.stream())};
+                 orientation_of(*frame_, container_.stream(), *packet_)};
     if (const auto reason = geometry_.objection())
       throw sdk::Failure(HAARNESS_UNSUPPORTED, *reason);
     luma_.bind(*frame_);
@@ -84,7 +86,8 @@ class Decoder final : public sdk::Source {
         continue;
       }
       failures = 0;
-      drained_ = !container_.read(*packet_, damage_);
+      drained_ = !container_.read(*packet_);
+      note_damage(container_.damage());
       // An empty packet repeats the last picture, but the decoder would take it for the end.
       if (!drained_ && packet_->size == 0) continue;
       decode([this] {

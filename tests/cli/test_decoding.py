@@ -14,7 +14,7 @@ def opencv_gray(red: int, green: int, blue: int, white: int = 255) -> int:
     return (weighted + (white << 14)) // (white << 15)
 
 
-def png(depth: int, colour_type: int, rows: bytes, palette: bytes = b"") -> bytes:
+def png(depth: int, colour_type: int, rows: bytes, *chunks: bytes) -> bytes:
     def chunk(body: bytes) -> bytes:
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
 
@@ -22,16 +22,30 @@ def png(depth: int, colour_type: int, rows: bytes, palette: bytes = b"") -> byte
     filtered = b"".join(b"\0" + rows[y * stride : (y + 1) * stride] for y in range(HEIGHT))
     bodies = [
         b"IHDR" + struct.pack(">IIBB3x", WIDTH, HEIGHT, depth, colour_type),
-        *([b"PLTE" + palette] if palette else []),
+        *chunks,
         b"IDAT" + zlib.compress(filtered),
         b"IEND",
     ]
     return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, bodies))
 
 
-def with_orientation(jpeg: bytes, tag: int) -> bytes:
-    exif = b"Exif\0\0MM" + struct.pack(">HIHHHIHHI", 42, 8, 1, 0x112, 3, 1, tag, 0, 0)
-    return jpeg[:2] + b"\xff\xe1" + struct.pack(">H", len(exif) + 2) + exif + jpeg[2:]
+def tiff(order: str, tags: dict[int, int]) -> bytes:
+    """The header and the directory, with 16-bit values. `order` is < or >."""
+    entries = [struct.pack(f"{order}HHIH2x", tag, 3, 1, tags[tag]) for tag in sorted(tags)]
+    start = (b"II" if order == "<" else b"MM") + struct.pack(f"{order}HIH", 42, 8, len(tags))
+    return start + b"".join(entries) + bytes(4)
+
+
+def oriented_files(jpeg: bytes, pixels: bytes, orientation: int) -> dict[str, bytes]:
+    exif = tiff(">", {274: orientation})
+    segment = b"\xff\xe1" + struct.pack(">H", len(exif) + 8) + b"Exif\0\0" + exif
+    # The size, 8 bits of gray, and one strip at byte 200.
+    layout = {256: WIDTH, 257: HEIGHT, 258: 8, 262: 1, 273: 200, 278: HEIGHT, 279: len(pixels)}
+    return {
+        "in.jpg": jpeg[:2] + segment + jpeg[2:],
+        "in.png": png(8, 0, pixels, b"eXIf" + exif),
+        "in.tif": tiff("<", layout | {274: orientation}).ljust(200) + pixels,
+    }
 
 
 @needs_ffmpeg
@@ -55,7 +69,7 @@ class DecodingTest(ProgramTest):
 
     def test_palette_is_looked_up(self) -> None:
         indices, palette = noise(WIDTH * HEIGHT), noise(768, seed=2)
-        image = self.first_image(self.write("in.png", png(8, 3, indices, palette)))
+        image = self.first_image(self.write("in.png", png(8, 3, indices, b"PLTE" + palette)))
         self.assertEqual(
             image.pixels, bytes(opencv_gray(*palette[3 * i : 3 * i + 3]) for i in indices)
         )
@@ -94,8 +108,9 @@ class DecodingTest(ProgramTest):
         ]
         for tag, (lines, x, y) in enumerate(shown, start=1):
             expected = b"".join(bytes(line[::x]) for line in lines[::y])
-            image = self.first_image(self.write("in.jpg", with_orientation(jpeg, tag)))
-            self.assertEqual(image, Image(len(lines[0]), len(lines), expected), tag)
+            for name, data in oriented_files(jpeg, stored, tag).items():
+                image = self.first_image(self.write(name, data))
+                self.assertEqual(image, Image(len(lines[0]), len(lines), expected), (name, tag))
 
     def test_photo_with_another_appended_is_one_frame(self) -> None:
         self.write("in.jpg", self.photo() * 2)
@@ -104,6 +119,7 @@ class DecodingTest(ProgramTest):
     def test_file_cut_short_is_never_a_success(self) -> None:
         for name, options, status in [
             ("a.mkv", "-c copy", 3),
+            ("short.mkv", "-frames:v 5 -g 1", 3),
             ("a.mp4", "-c copy -movflags faststart", 3),
             ("a.avi", "-c:v mjpeg", 3),
             ("a.jpg", "-frames:v 1", 1),
