@@ -22,6 +22,9 @@ BAD_FILES = [
     ("stages:\n\t- stats", "p.yaml:2:1:", "tab"),
     ("stages:\n  - histogram: {bins: 4, bins: 8}", "p.yaml:2:26:", "duplicate key 'bins'"),
     ("stages: [stats]\n---\nstages: [gray]", "p.yaml:3:1:", "second document"),
+    ("stages:\u00a0[stats]", "p.yaml:1:8:", "no-break space"),
+    ("```yaml\nstages: [stats]\n```", "p.yaml:1:1:", "in '```yaml'"),
+    ("{stages: [stats]},", "p.yaml:1:18:", "not valid YAML"),
     ("stages: [stats", "p.yaml:", "not valid YAML"),
     ("stages: [stats, stats]", "p.yaml:1:17:", "'stats' is used twice"),
     ("stages: [stats: {name: frame}]", "p.yaml:1:24:", "reserved"),
@@ -99,11 +102,12 @@ class ConfigurationTest(ProgramTest):
             with self.subTest(command):
                 self.assert_refused(command, parts)
 
-    def test_file_from_windows_equals_clean_one(self) -> None:
+    def test_line_ends_and_encodings_change_nothing(self) -> None:
         yaml = "# niveaux\nstages:\n  - histogram:\n      name: été\n      bins: 4\n"
         windows = yaml.replace("\n", "\r\n")
         outputs = set()
-        for encoded in (yaml.encode(), windows.encode("utf-8-sig"), windows.encode("utf-16")):
+        forms = [windows.encode("utf-8-sig"), windows.encode("utf-16")]
+        for encoded in (yaml.encode(), yaml.replace("\n", "\r").encode(), *forms):
             result = self.haarness("run", self.write("p.yaml", encoded), "in.pgm")
             self.assertEqual(len(result.records[0]["été"]), 4)
             outputs.add(result.stdout)

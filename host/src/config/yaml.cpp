@@ -63,7 +63,12 @@ class TreeBuilder : public YAML::EventHandler {
     YAML::anchor_t anchor;
   };
 
-  void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    // At a stray comma, the parser gives empty documents for ever without moving on.
+    if (std::exchange(document_start_, mark.pos) == mark.pos) {
+      throw YAML::ParserException(mark, "unexpected character");
+    }
+  }
   void OnDocumentEnd() override {}
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     start(Node::Kind::empty, mark, anchor);
@@ -144,31 +149,43 @@ class TreeBuilder : public YAML::EventHandler {
   Node root_;
   std::vector<Open> open_;
   std::map<YAML::anchor_t, Node> anchors_;
+  int document_start_ = -1;
   size_t values_ = 0;
   size_t text_bytes_ = 0;
 };
 
-// yaml-cpp takes some such lines at the wrong depth, and blames something else for the others.
-void refuse_tabs(const std::string& yaml, const std::string& name) {
-  std::istringstream lines(yaml);
-  int number = 1;
-  for (std::string line; std::getline(lines, line); ++number) {
-    const size_t content = line.find_first_not_of(" \t\r");
-    const size_t tab = line.find('\t');
-    if (content != std::string::npos && tab < content && line[content] != '#') {
-      refuse(fmt::format("{}:{}:{}", name, number, tab + 1),
-             "this line is indented with a tab; YAML needs spaces");
-    }
+// yaml-cpp misreads some of these characters, and blames something else for the others.
+void refuse_false_spaces(const std::string& line, const std::string& line_place) {
+  const auto refuse_at = [&](size_t index, const char* cause) {
+    refuse(fmt::format("{}:{}", line_place, index + 1), cause);
+  };
+  const size_t content = line.find_first_not_of(" \t\r");
+  if (content == std::string::npos || line[content] == '#') return;
+  if (const size_t tab = line.find('\t'); tab < content) {
+    refuse_at(tab, "this line is indented with a tab; YAML needs spaces");
+  }
+  const size_t no_break = line.find("\u00a0");
+  if (no_break < line.find('#') &&
+      (no_break == content || line[no_break - 1] == ':' || line[no_break - 1] == '-')) {
+    refuse_at(no_break, "this is a no-break space; YAML needs an ordinary one");
   }
 }
 
 }  // namespace
 
-Node parse_yaml(const std::string& yaml, const std::string& name, const std::string& folder) {
+Node parse_yaml(std::string yaml, const std::string& name, const std::string& folder) {
   if (yaml.size() > max_yaml_bytes) {
     refuse(name, fmt::format("it is over {} bytes, too large for a pipeline", max_yaml_bytes));
   }
-  refuse_tabs(yaml, name);
+  // YAML lets a lone CR end a line, but yaml-cpp does not.
+  if (yaml.find('\n') == std::string::npos) std::ranges::replace(yaml, '\r', '\n');
+  std::vector<std::string> lines;
+  std::istringstream text(yaml);
+  for (std::string line; std::getline(text, line);) {
+    lines.push_back(line.substr(0, std::min<size_t>(line.find('\r'), 80)));
+    refuse_false_spaces(line, fmt::format("{}:{}", name, lines.size()));
+  }
+
   TreeBuilder builder(name, folder);
   try {
     std::istringstream stream(yaml);
@@ -176,7 +193,9 @@ Node parse_yaml(const std::string& yaml, const std::string& name, const std::str
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    refuse(builder.place(error.mark), "not valid YAML: " + error.msg);
+    const auto line = static_cast<size_t>(error.mark.line);
+    const std::string quote = line < lines.size() ? fmt::format(", in '{}'", lines[line]) : "";
+    refuse(builder.place(error.mark), "not valid YAML: " + error.msg + quote);
   }
   return builder.take_root();
 }
@@ -189,7 +208,7 @@ Node load_yaml(const std::filesystem::path& file) {
     yaml.append(block, stream.gcount());
   }
   if (!stream && !stream.eof()) refuse(file, std::strerror(errno));
-  return parse_yaml(yaml, file, file.parent_path());
+  return parse_yaml(std::move(yaml), file, file.parent_path());
 }
 
 }  // namespace haarness
