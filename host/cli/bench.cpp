@@ -190,6 +190,12 @@ std::vector<NamedBackend> contenders(const Registry& registry, const BackendChoi
   if (named_only && !choice.named.empty()) return choice.named;
   std::vector<NamedBackend> all;
   for (const std::string& name : backend_names(registry)) {
+    try {
+      if (registry.load(name).backend == nullptr) continue;
+    } catch (const Error& error) {
+      say(fmt::format("skipping {}", error.what()));
+      continue;
+    }
     const auto named = std::ranges::find(choice.named, name,
                                          [](const NamedBackend& entry) { return entry.name.text; });
     all.push_back(named == choice.named.end() ? NamedBackend{Node::argument(name, "bench")}
