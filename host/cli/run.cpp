@@ -2,6 +2,8 @@
 
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
+#include <ctime>
 
 #include "commands.hpp"
 #include "config/yaml.hpp"
@@ -14,10 +16,20 @@ namespace haarness::cli {
 namespace {
 
 std::atomic<int> stop_signal = 0;
+std::atomic<std::time_t> stop_time = 0;
+
+// A second signal is the way out when an output's reader has stalled. One that comes at once is not
+// meant so: `timeout` signals both the process and its group.
+void on_signal(int number) {
+  const std::time_t now = std::time(nullptr);
+  std::time_t first = 0;
+  if (!stop_time.compare_exchange_strong(first, now) && now - first >= 2) std::_Exit(128 + number);
+  stop_signal = number;
+}
 
 void catch_signals() {
-  std::signal(SIGINT, [](int number) { stop_signal = number; });
-  std::signal(SIGTERM, [](int number) { stop_signal = number; });
+  std::signal(SIGINT, on_signal);
+  std::signal(SIGTERM, on_signal);
   // These two become errors from write().
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

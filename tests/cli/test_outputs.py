@@ -1,9 +1,11 @@
 """Writing results, and stopping."""
 
+import contextlib
 import os
 import pty
 import signal
 import subprocess
+import time
 
 from support import TIMEOUT_SECONDS, Image, ProgramTest, noise_clip, parse_records, pgm
 
@@ -82,6 +84,17 @@ class OutputsTest(ProgramTest):
             process.send_signal(number)
             self.assertEqual(process.wait(TIMEOUT_SECONDS), status)
             self.assertEqual(len(parse_records(self.read("out.jsonl"))), 3)
+
+    def test_later_signal_ends_a_run_whose_reader_has_stalled(self) -> None:
+        os.mkfifo(self.folder / "unread")
+        process = self.start("in.y4m", "-o", "first.jsonl", "-o", "unread")
+        while not (self.folder / "first.jsonl").exists() and process.poll() is None:
+            time.sleep(0.01)
+        for _ in range(TIMEOUT_SECONDS):
+            process.terminate()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(1)
+        self.assertEqual(process.returncode, 143)
 
     def test_progress_is_drawn_only_on_a_terminal(self) -> None:
         self.assertNotIn("left", self.haarness("run", "levels", "in.y4m").stderr)
