@@ -6,13 +6,14 @@
 #include <cmath>
 #include <cstdlib>
 #include <limits>
-#include <optional>
 #include <span>
 
 namespace haarness::cpu {
 namespace {
 
 constexpr int most_int16 = std::numeric_limits<int16_t>::max();
+// Leaves room for margins.
+constexpr double safe_int16 = 32000;
 
 class StageMaker {
  public:
@@ -51,22 +52,72 @@ class StageMaker {
     return Twice(static_cast<int>(std::ceil(above_lowest * gain_per_unit_)));
   }
 
-  // A value that reaches `threshold` once it is normalised is above the high half of contrast times
-  // the result. That holds for any result strictly below the true ratio.
-  std::optional<Twice> fixed_threshold(float threshold) const {
-    const int area = (cascade_.window_width - 2) * (cascade_.window_height - 2);
-    const double ratio = 65536.0 * threshold * area / contrast_per_level;
-    const double below = std::ceil(ratio - std::abs(ratio) * contrast_margin) - 1;
-    if (std::abs(below) > most_int16) return std::nullopt;
-    return Twice(static_cast<int>(below));
+  // The ratio to a window's contrast, times 65536, of a value that normalises to `threshold`.
+  double contrast_ratio(double threshold) const {
+    const haarness_rect inner = inner_rect(cascade_);
+    return 65536 * threshold * inner.width * inner.height / contrast_per_level;
   }
 
-  HaarStump place(const NarrowFeature& feature, bool tilted) const {
-    HaarStump stump;
-    std::ranges::transform(feature.corners, stump.corners.begin(),
-                           [&](NarrowFeature::Corner c) { return layout_.at(c.x, c.y, tilted); });
-    stump.multiplier = Twice(feature.multiplier);
-    return stump;
+  // A value that reaches `threshold` once it is normalised is above the high half of contrast times
+  // the result. That holds for any result strictly below the true ratio.
+  Twice fixed_threshold(double threshold) const {
+    const double ratio = contrast_ratio(threshold);
+    return Twice(static_cast<int>(std::ceil(ratio - std::abs(ratio) * contrast_margin) - 1));
+  }
+
+  // A split's feature times `sign`, and times a scale that brings it and its threshold into range.
+  struct Scaled {
+    Form form = Form::wide;
+    HaarStump feature{};
+    double scale = 1;
+    int excess = 0;
+  };
+
+  Scaled scaled_feature(const haarness_split& split, int sign) {
+    const double threshold_room = safe_int16 / std::abs(contrast_ratio(split.threshold));
+    const NarrowFeature narrow = narrow_feature(split, sign);
+    if (narrow.form == Form::wide || threshold_room < 1) {
+      return wide_feature(split, sign, threshold_room);
+    }
+    Scaled scaled{.form = narrow.form, .feature = {.multiplier = Twice(narrow.multiplier)}};
+    std::ranges::transform(narrow.corners, scaled.feature.corners.begin(), [&](auto corner) {
+      return layout_.at(corner.x, corner.y, split.tilted != 0);
+    });
+    return scaled;
+  }
+
+  Scaled wide_feature(const haarness_split& split, int sign, double most_scale) {
+    const bool tilted = split.tilted != 0;
+    double heaviest = 0;
+    double reach = 0;
+    for (const haarness_rect& rect : sdk::rects_of(split)) {
+      heaviest = std::max<double>(heaviest, std::abs(rect.weight));
+      reach += 255.0 * std::abs(rect.weight) * rect.width * rect.height * (tilted ? 2 : 1);
+    }
+    Scaled scaled{.scale = std::min({most_scale, safe_int16 / reach, 0.49 / heaviest})};
+    std::vector<WeightedBox> boxes;
+    double offset = 0;
+    for (const haarness_rect& rect : sdk::rects_of(split)) {
+      const double weight = heaviest > 0 ? sign * scaled.scale * rect.weight : 0;
+      for_each_box(rect, tilted, [&](const haarness_rect& box) {
+        boxes.push_back({layout_.corners(box, tilted), Twice(std::lrint(65536 * weight))});
+        offset += 32768 * weight;
+      });
+    }
+    // Left in doubt, as 1 against a threshold of 0: features that f32 would overflow or underflow
+    // on, and those too large to be worth their boxes.
+    if (heaviest < 1e-20 || reach > 1e30 || boxes.size() > 64) {
+      return {.feature = {.multiplier = Twice(1)}, .scale = 0, .excess = 2};
+    }
+    // A box loses up to 1 in its product, and is off by up to 1/4 from its weight's rounding. The
+    // cascade's own f32 sum is within 0.01.
+    const auto count = static_cast<double>(boxes.size());
+    scaled.feature.multiplier = Twice(static_cast<int>(std::ceil(offset + 1.25 * count + 0.01)));
+    scaled.excess = static_cast<int>(std::ceil(1.5 * count)) + 2;
+    scaled.feature.corners[0] = made_.boxes.size();
+    made_.boxes.insert(made_.boxes.end(), boxes.begin(), boxes.end());
+    scaled.feature.corners[1] = made_.boxes.size();
+    return scaled;
   }
 
   // A stump is turned so that the higher leaf lies on the side that gains.
@@ -76,13 +127,11 @@ class StageMaker {
     const Twice gain = gain_of(tree, left_gains ? 0 : 1);
     if (cascade_.kind == HAARNESS_LBP) return add_lbp_stump(split, left_gains, gain);
 
-    const NarrowFeature feature = narrow_feature(split, left_gains ? -1 : 1);
-    const auto threshold = fixed_threshold(left_gains ? -split.threshold : split.threshold);
-    if (feature.form == Form::wide || !threshold) return false;
-    HaarStump stump = place(feature, split.tilted != 0);
-    stump.threshold = *threshold;
-    stump.gain = gain;
-    made_.haar[static_cast<int>(feature.form)].push_back(stump);
+    const int sign = left_gains ? -1 : 1;
+    Scaled scaled = scaled_feature(split, sign);
+    scaled.feature.threshold = fixed_threshold(sign * scaled.scale * split.threshold);
+    scaled.feature.gain = gain;
+    made_.haar[static_cast<int>(scaled.form)].push_back(scaled.feature);
     return true;
   }
 
@@ -107,32 +156,23 @@ class StageMaker {
     for (int index = tree.split_count - 1; index >= 0; --index) {
       const haarness_split& split = cascade_.splits[tree.first_split + index];
       Branch& branch = made_.branches.emplace_back();
-      branch.split = &split;
       branch.index = index;
       for (const auto& [side, child] :
            {std::pair{&branch.left, split.left}, {&branch.right, split.right}}) {
         side->index = std::max(child, 0);
         if (child <= 0) side->gain = gain_of(tree, -child);
       }
-      if (cascade_.kind == HAARNESS_HAAR) set_haar_test(branch);
+      if (cascade_.kind == HAARNESS_LBP) {
+        branch.lbp = &split;
+        continue;
+      }
+      const Scaled scaled = scaled_feature(split, 1);
+      branch.form = scaled.form;
+      branch.feature = scaled.feature;
+      branch.excess = Twice(scaled.excess);
+      branch.left.threshold = fixed_threshold(-scaled.scale * split.threshold);
+      branch.right.threshold = fixed_threshold(scaled.scale * split.threshold);
     }
-  }
-
-  void set_haar_test(Branch& branch) const {
-    const haarness_split& split = *branch.split;
-    const auto margin = static_cast<float>(std::abs(split.threshold) * contrast_margin +
-                                           std::numeric_limits<float>::min());
-    branch.left.wide_threshold = split.threshold + margin;
-    branch.right.wide_threshold = split.threshold - margin;
-
-    const std::optional<Twice> left = fixed_threshold(-split.threshold);
-    const std::optional<Twice> right = fixed_threshold(split.threshold);
-    if (!left || !right) return;
-    const NarrowFeature feature = narrow_feature(split, 1);
-    branch.form = feature.form;
-    branch.feature = place(feature, split.tilted != 0);
-    branch.left.threshold = *left;
-    branch.right.threshold = *right;
   }
 
   const haarness_cascade& cascade_;
@@ -143,9 +183,9 @@ class StageMaker {
 
 // In loads of a table entry.
 double stage_cost(const FilterStage& stage) {
-  double loads = 16.0 * static_cast<double>(stage.lbp.size());
+  double loads = static_cast<double>(16 * stage.lbp.size() + 3 * stage.boxes.size());
   for (const auto& stumps : stage.haar) loads += 8.0 * static_cast<double>(stumps.size());
-  for (const Branch& branch : stage.branches) loads += branch.form == Form::wide ? 32 : 12;
+  for (const Branch& branch : stage.branches) loads += branch.lbp ? 50 : 12;
   return loads;
 }
 
@@ -153,7 +193,10 @@ double stage_cost(const FilterStage& stage) {
 
 Filter make_filter(const haarness_cascade& cascade, const Layout& layout,
                    const FilterCosts& costs) {
-  Filter filter{layout, {}};
+  Filter filter{layout, {}, {}};
+  for_each_box(inner_rect(cascade), false, [&](const haarness_rect& box) {
+    filter.inner_boxes.push_back(layout.corners(box, false));
+  });
   for (const haarness_stage& stage : sdk::stages_of(cascade)) {
     FilterStage& made = filter.stages.emplace_back(StageMaker(cascade, stage, layout).take());
     // Running the stage here costs the same for any number of live windows. Packing costs each a

@@ -31,9 +31,18 @@ struct Twice {
 };
 
 // Adds `gain` where the feature is above the high half of contrast * threshold.
+//
+// A wide feature is `multiplier` plus the stage's boxes from corners[0] up to corners[1]. That is
+// never less than its true value, scaled.
 struct HaarStump {
   std::array<uint32_t, 9> corners{};
-  Twice multiplier, threshold, gain;
+  Twice multiplier{}, threshold{}, gain{};
+};
+
+// The high half of (its sum - 32768) * weight.
+struct WeightedBox {
+  std::array<int, 4> corners;
+  Twice weight;
 };
 
 // Adds `gain` where the code is in the subset. A corner's offset is a row's plus a column's.
@@ -50,18 +59,19 @@ struct Branch {
     int index = 0;  // of a split in the tree, or 0 for a leaf
     Twice gain;     // of a leaf
     Twice threshold;
-    float wide_threshold = 0;
   };
 
-  const haarness_split* split = nullptr;
+  const haarness_split* lbp = nullptr;  // an LBP split is decided exactly
   int index = 0;
   Form form = Form::wide;
   HaarStump feature;
+  Twice excess;  // the most by which the feature is overstated
   Side left, right;
 };
 
 struct FilterStage {
-  std::array<std::vector<HaarStump>, 3> haar;  // by Form
+  std::array<std::vector<HaarStump>, 4> haar;  // by Form
+  std::vector<WeightedBox> boxes;
   std::vector<LbpStump> lbp;
   std::vector<Branch> branches;
   Twice highest_failing;
@@ -79,8 +89,13 @@ struct FilterCosts {
 
 struct Filter {
   Layout layout;
+  std::vector<std::array<int, 4>> inner_boxes;  // Haar: the part that contrast is measured on
   std::vector<FilterStage> stages;
 };
+
+inline haarness_rect inner_rect(const haarness_cascade& cascade) {
+  return {1, 1, cascade.window_width - 2, cascade.window_height - 2, 1};
+}
 
 Filter make_filter(const haarness_cascade& cascade, const Layout& layout, const FilterCosts& costs);
 

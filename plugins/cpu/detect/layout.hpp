@@ -3,6 +3,10 @@
 // area.
 #pragma once
 
+#include <haarness/ops.h>
+
+#include <algorithm>
+#include <array>
 #include <cstdint>
 
 namespace haarness::cpu {
@@ -26,6 +30,34 @@ struct Layout {
   }
   int row(int y, bool tilted) const { return y * row_stride + (tilted ? tilted_table : 0); }
   int at(int x, int y, bool tilted) const { return row(y, tilted) + column(x); }
+
+  // The sum over `rect` is that of the first and last of these entries, less the other two.
+  std::array<int, 4> corners(const haarness_rect& rect, bool tilted) const {
+    const auto [x, y, width, height, weight] = rect;
+    const int slant_x = tilted ? -height : 0;
+    const int slant_y = tilted ? width : 0;
+    return {at(x, y, tilted), at(x + width, y + slant_y, tilted),
+            at(x + slant_x, y + height, tilted),
+            at(x + width + slant_x, y + height + slant_y, tilted)};
+  }
 };
+
+// Cuts a rectangle into boxes of at most max_box_pixels.
+template <class Visit>
+[[gnu::always_inline]] inline void for_each_box(const haarness_rect& rect, bool tilted,
+                                                const Visit& visit) {
+  const int most = tilted ? max_box_pixels / 2 : max_box_pixels;
+  if (rect.width * rect.height <= most) return visit(rect);
+  const int box_width = std::min(rect.width, most);
+  const int box_height = most / box_width;
+  for (int down = 0; down < rect.height; down += box_height) {
+    for (int across = 0; across < rect.width; across += box_width) {
+      visit(haarness_rect{rect.x + across - (tilted ? down : 0),
+                          rect.y + down + (tilted ? across : 0),
+                          std::min(box_width, rect.width - across),
+                          std::min(box_height, rect.height - down), rect.weight});
+    }
+  }
+}
 
 }  // namespace haarness::cpu

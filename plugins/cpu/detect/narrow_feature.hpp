@@ -11,7 +11,7 @@ enum class Form {
   edge,     // (c0 + c1 - c2 - c3) + 2 (c4 - c5)
   line,     // (c0 + c1 - c2 - c3) + m (c4 + c5 - c6 - c7)
   checker,  // m ((c0 + c1 + c2 + c3) - 2 (c4 + c5 + c6 + c7) + 4 c8)
-  wide,     // none of these, or more than 16 bits
+  wide,     // none of these, or more than 16 bits: it is scaled down, box by box
 };
 
 // A Haar feature whose value is an integer of at most 16 bits, sign included, whatever the pixels.

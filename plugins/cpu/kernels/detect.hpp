@@ -83,7 +83,7 @@ class Detector {
           make_filter(cascade, BandTables::layout(cascade, limits_.level_width, level.step), costs);
     }
     costs.load = costs.packed_load;
-    costs.packing = 0.25 * Patch::cost(cascade);
+    costs.packing = 0.4 * Patch::cost(cascade);
     filters_.packed = make_filter(cascade, Patch::layout(cascade), costs);
   }
 

@@ -24,6 +24,31 @@ inline int most_splits(const haarness_cascade& cascade) {
       .split_count;
 }
 
+// Windows, each known by its origin's offset in the tables. The newest leave first, since their
+// entries are the likeliest to be in the cache.
+class WindowQueue {
+ public:
+  int size() const { return size_; }
+
+  HAARNESS_INLINE void push(const Pair<I32>& origins, Bits chosen) {
+    if (size_ + window_lanes > std::ssize(origins_)) origins_.resize(2 * size_ + window_lanes);
+    int32_t* end = store_chosen(&origins_[size_], origins[0], chosen & first_lanes(lanes<int32_t>));
+    size_ = store_chosen(end, origins[1], chosen >> lanes<int32_t>) - origins_.data();
+  }
+
+  // Returns how many there were.
+  int pop(int32_t* origins, int most) {
+    const int count = std::min(most, size_);
+    size_ -= count;
+    std::copy_n(origins_.begin() + size_, count, origins);
+    return count;
+  }
+
+ private:
+  std::vector<int32_t> origins_;
+  int size_ = 0;
+};
+
 // One thread's workspace.
 class alignas(64) BandSearcher {
  public:
@@ -32,8 +57,9 @@ class alignas(64) BandSearcher {
         filters_(filters),
         tables_(cascade, limits),
         patch_(cascade),
-        runner_(cascade, most_splits(cascade)),
+        runner_(most_splits(cascade)),
         exact_(cascade, most_splits(cascade)),
+        contrasts_(cascade.kind == HAARNESS_HAAR ? tables_.entry_count() : 0),
         queues_(cascade.stage_count + 1) {}
 
   // Appends to `hits`.
@@ -45,7 +71,10 @@ class alignas(64) BandSearcher {
     passed_.clear();
     // Going down a column, each vector finds all but a few of its rows in the cache.
     for (int column = 0; column < level.columns; column += window_lanes) {
-      filter_column(column, band.rows, first_lanes(level.columns - column));
+      for (int row = 0; row < band.rows; row += column_rows) {
+        filter_column(column, {row, std::min(row + column_rows, band.rows)},
+                      first_lanes(level.columns - column));
+      }
       drain(window_lanes);
     }
     drain(1);
@@ -61,11 +90,9 @@ class alignas(64) BandSearcher {
   template <class T>
   using PerLane = std::array<T, window_lanes>;
 
-  // A window is known by its origin's offset in the tables.
-  struct Waiting {
-    int32_t origin;
-    int16_t contrast;
-  };
+  // What these rows read stays in the first-level cache from one stage to the next.
+  static constexpr int column_rows = 32;
+
   struct Passed {
     int32_t origin;
     double score;
@@ -75,47 +102,50 @@ class alignas(64) BandSearcher {
     return tables_.squares(origin % window_row_stride_, origin / window_row_stride_);
   }
 
-  // Runs stages from `stage` on, while at least `least_live(next stage)` windows are alive, and
-  // queues those that are left.
-  template <class LeastLive, class OriginOf>
-  HAARNESS_INLINE void run_filter(const Filter& filter, const int16_t* entries, I16 contrast,
-                                  int stage, Bits live, const LeastLive& least_live,
-                                  const OriginOf& origin_of) {
-    const Windows windows{entries, filter.layout};
-    const FilterStage* stages = filter.stages.data();
-    do {
-      live &= runner_.may_pass(windows, contrast, stages[stage]);
-      if (live == 0) return;
-    } while (++stage < cascade_.stage_count && std::popcount(live) >= least_live(stages[stage]));
-    const PerLane<int16_t> contrasts = lanes_of(contrast);
-    std::vector<Waiting>& queue = queues_[stage];
-    for (; live != 0; live &= live - 1) {
-      const int lane = std::countr_zero(live);
-      queue.emplace_back(origin_of(lane), contrasts[lane]);
-    }
+  // With fewer live windows than this, a vector does not run the stage itself.
+  int least_live(const Filter& filter, int stage) const {
+    return stage < cascade_.stage_count ? filter.stages[stage].least_live : window_lanes + 1;
   }
 
-  void filter_column(int column, int rows, Bits present) {
-    const haarness_rect inner = inner_rect(cascade_);
-    for (int row = 0; row < rows; ++row) {
-      const int origin = row * window_row_stride_ + column;
-      const int16_t* entries = tables_.entries() + origin;
-      Bits live = present;
-      I16 contrast = splat<int16_t>(0);
+  Source dense_source() const { return {dense_->layout, tables_.entries(), contrasts_.data()}; }
+
+  void filter_column(int column, Rows rows, Bits present) {
+    std::array<Candidates, column_rows> running;
+    std::array<Candidates, column_rows> leaving;
+    int count = 0;
+    const ContrastMeter contrast_of(cascade_, *dense_);
+    for (int row = rows.begin; row < rows.end; ++row) {
+      Candidates next{row * window_row_stride_ + column, present};
       if (cascade_.kind == HAARNESS_HAAR) {
-        contrast = measure_contrast({entries, dense_->layout}, inner, tables_.squares(column, row));
-        live &= to_bits(contrast > splat<int16_t>(least_contrast - 1));
-        if (live == 0) continue;
+        const I16 contrast =
+            contrast_of(tables_.entries() + next.origin, tables_.squares(column, row));
+        store(&contrasts_[next.origin], contrast);
+        next.live &= to_bits(contrast > splat<int16_t>(least_contrast - 1));
       }
-      run_filter(
-          *dense_, entries, contrast, 0, live,
-          [](const FilterStage& next) { return next.least_live; },
-          [origin](int lane) { return origin + lane; });
+      running[count] = next;
+      count += next.live != 0 ? 1 : 0;
+    }
+    const Source source = dense_source();
+    for (int stage = 0; count > 0; ++stage) {
+      runner_.run(dense_->stages[stage], source, std::span(running).first(count));
+      // Which vectors go on is as good as random, so they are sorted out without branches.
+      const int least = least_live(*dense_, stage + 1);
+      int leaving_count = 0;
+      for (const Candidates next : std::span(running).first(std::exchange(count, 0))) {
+        const int live = std::popcount(next.live);
+        running[count] = leaving[leaving_count] = next;
+        count += live >= least ? 1 : 0;
+        leaving_count += static_cast<int>(live > 0) & static_cast<int>(live < least);
+      }
+      for (const Candidates next : std::span(leaving).first(leaving_count)) {
+        const I32 origins = prefix_sums(I32(1)) + I32(next.origin - 1);
+        queues_[stage + 1].push({origins, origins + I32(lanes<int32_t>)}, next.live);
+      }
     }
   }
 
   // Runs every queue down to fewer than `least` windows.
-  void drain(size_t least) {
+  void drain(int least) {
     for (int stage = 0; stage <= cascade_.stage_count; ++stage) {
       while (queues_[stage].size() >= least) run_patch(stage);
     }
@@ -123,24 +153,28 @@ class alignas(64) BandSearcher {
 
   void run_patch(int stage) {
     PerLane<int32_t> origins{};
-    PerLane<int16_t> contrasts{};
     // Spare lanes take windows from later queues, which will pass the stages between once more.
-    int count = 0;
-    for (int from = stage; from < std::max(cascade_.stage_count, stage + 1); ++from) {
-      for (auto& queue = queues_[from]; count < window_lanes && !queue.empty(); queue.pop_back()) {
-        origins[count] = queue.back().origin;
-        contrasts[count++] = queue.back().contrast;
-      }
+    int count = queues_[stage].pop(origins.data(), window_lanes);
+    for (int later = stage + 1; later < cascade_.stage_count && count < window_lanes; ++later) {
+      count += queues_[later].pop(&origins[count], window_lanes - count);
+    }
+    PerLane<int16_t> contrasts{};
+    if (cascade_.kind == HAARNESS_HAAR) {
+      std::ranges::transform(origins, contrasts.begin(), [&](int at) { return contrasts_[at]; });
     }
     patch_.pack(tables_.entries(), dense_->layout, origins.data());
     if (stage == cascade_.stage_count) return decide(origins, first_lanes(count));
 
     // Packing a band's last windows again would bring them no company.
     const bool last = count < window_lanes;
-    run_filter(
-        filters_.packed, patch_.entries(), load(contrasts.data()), stage, first_lanes(count),
-        [last](const FilterStage& next) { return last ? 1 : next.least_live; },
-        [&origins](int lane) { return origins[lane]; });
+    const Filter& filter = filters_.packed;
+    const Source source{filter.layout, patch_.entries(), contrasts.data()};
+    Candidates candidates{0, first_lanes(count)};
+    do {
+      runner_.run(filter.stages[stage++], source, {&candidates, 1});
+    } while (std::popcount(candidates.live) >=
+             (last && stage < cascade_.stage_count ? 1 : least_live(filter, stage)));
+    queues_[stage].push({load(origins.data()), load(&origins[lanes<int32_t>])}, candidates.live);
   }
 
   void decide(const PerLane<int32_t>& origins, Bits live) {
@@ -191,7 +225,8 @@ class alignas(64) BandSearcher {
   ExactCascade exact_;
   const Filter* dense_ = nullptr;
   int window_row_stride_ = 0;
-  std::vector<std::vector<Waiting>> queues_;  // for each stage, and then for `decide`
+  AlignedVector<int16_t> contrasts_;  // at each window's origin
+  std::vector<WindowQueue> queues_;   // for each stage, and then for `decide`
   std::vector<Passed> passed_;
 };
 

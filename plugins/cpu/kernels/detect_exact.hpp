@@ -7,7 +7,7 @@
 #include <cmath>
 #include <vector>
 
-#include "detect/layout.hpp"
+#include "detect/filter.hpp"
 #include "simd/simd.hpp"
 
 namespace haarness::cpu {
@@ -16,38 +16,22 @@ inline constexpr int window_lanes = lanes<int16_t>;
 
 constexpr Bits first_lanes(int count) { return count >= 32 ? ~Bits{0} : (Bits{1} << count) - 1; }
 
+HAARNESS_INLINE I16 box_sum(const int16_t* origin, const std::array<int, 4>& corners) {
+  return load(origin + corners[0]) - load(origin + corners[1]) - load(origin + corners[2]) +
+         load(origin + corners[3]);
+}
+
 // The tables, seen from the first of a vector of windows.
 struct Windows {
   const int16_t* origin;
   const Layout& layout;
 
-  HAARNESS_INLINE I16 box(int x, int y, int width, int height, bool tilted) const {
-    const int slant_x = tilted ? -height : 0;
-    const int slant_y = tilted ? width : 0;
-    const auto at = [&](int dx, int dy) {
-      return load(origin + layout.at(x + dx, y + dy, tilted));
-    };
-    return at(0, 0) - at(width, slant_y) - at(slant_x, height) +
-           at(width + slant_x, height + slant_y);
-  }
-
   HAARNESS_INLINE Pair<I32> sum(const haarness_rect& rect, bool tilted) const {
-    const int most = tilted ? max_box_pixels / 2 : max_box_pixels;
-    if (rect.width * rect.height <= most) {
-      return widen(box(rect.x, rect.y, rect.width, rect.height, tilted));
-    }
-    const int box_width = std::min(rect.width, most);
-    const int box_height = most / box_width;
     Pair<I32> total{I32(0), I32(0)};
-    for (int down = 0; down < rect.height; down += box_height) {
-      for (int across = 0; across < rect.width; across += box_width) {
-        const Pair<I32> part =
-            widen(box(rect.x + across - (tilted ? down : 0), rect.y + down + (tilted ? across : 0),
-                      std::min(box_width, rect.width - across),
-                      std::min(box_height, rect.height - down), tilted));
-        total = {total[0] + part[0], total[1] + part[1]};
-      }
-    }
+    for_each_box(rect, tilted, [&](const haarness_rect& box) __attribute__((always_inline)) {
+      const Pair<I32> part = widen(box_sum(origin, layout.corners(box, tilted)));
+      total = {total[0] + part[0], total[1] + part[1]};
+    });
     return total;
   }
 
@@ -78,11 +62,6 @@ struct Windows {
     return in_subset(codes, split.subset);
   }
 };
-
-// The part of a window that its contrast is measured on.
-inline haarness_rect inner_rect(const haarness_cascade& cascade) {
-  return {1, 1, cascade.window_width - 2, cascade.window_height - 2, 1};
-}
 
 class ExactCascade {
  public:

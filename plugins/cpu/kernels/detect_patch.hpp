@@ -20,7 +20,7 @@ class Patch {
 
   // What `pack` costs, in loads.
   static double cost(const haarness_cascade& cascade) {
-    return 1.0 * lanes<int16_t> * divide_up(cascade.window_width + 1, block_entries) *
+    return 1.5 * lanes<int16_t> * divide_up(cascade.window_width + 1, strip_entries) *
            (cascade.window_height + 1) * table_count(cascade);
   }
 
@@ -35,12 +35,12 @@ class Patch {
   void pack(const int16_t* tables, const Layout& from, const int32_t* origins) {
     static constexpr auto by_count = []<int... i>(std::integer_sequence<int, i...>) {
       return std::array{&Patch::pack_columns<i + 1>...};
-    }(std::make_integer_sequence<int, block_entries>());
+    }(std::make_integer_sequence<int, strip_entries>());
     const int step = from.odd_columns != 0 ? 2 : 1;
     for (int table = 0; table < table_count(cascade_); ++table) {
       for (int parity = 0; parity < step; ++parity) {
-        for (int x = parity; x <= cascade_.window_width; x += block_entries * step) {
-          const int count = std::min(block_entries, (cascade_.window_width - x) / step + 1);
+        for (int x = parity; x <= cascade_.window_width; x += strip_entries * step) {
+          const int count = std::min(strip_entries, (cascade_.window_width - x) / step + 1);
           (this->*by_count[count - 1])(tables + from.at(x, 0, table != 0), from.row_stride, origins,
                                        &entries_[layout_.at(x, 0, table != 0)], step);
         }
@@ -49,30 +49,44 @@ class Patch {
   }
 
  private:
-  static constexpr int block_entries = 8;
+  static constexpr int strip_entries = 16;
 
   static int table_count(const haarness_cascade& cascade) {
     return (cascade.facts & HAARNESS_HAS_TILTED) != 0 ? 2 : 1;
   }
 
-  // Transposes 8 x 8 entries in each block of the vectors, and keeps the first `count` results.
+  // Loads eight vectors, and transposes the 8 x 8 entries in each of their blocks.
+  HAARNESS_INLINE static std::array<I16, 8> transpose_blocks(const int16_t* from,
+                                                             const int32_t* origins, int half) {
+    std::array<Pair<I16>, 4> twos;
+    unrolled<4>([&](int i) __attribute__((always_inline)) {
+      twos[i] = interleave_in_blocks<int16_t>(load_strips(from, origins + 2 * i, half),
+                                              load_strips(from, origins + 2 * i + 1, half));
+    });
+    std::array<I16, 8> columns;
+    unrolled<8>([&](auto column) __attribute__((always_inline)) {
+      const auto four = [&](int first) {
+        return interleave_in_blocks<int32_t>(twos[first][column / 4],
+                                             twos[first + 1][column / 4])[column / 2 % 2];
+      };
+      columns[column] = interleave_in_blocks<int64_t>(four(0), four(2))[column % 2];
+    });
+    return columns;
+  }
+
+  // Packs the first `count` entries of a strip, in every row.
   template <int count>
   void pack_columns(const int16_t* from, int from_stride, const int32_t* origins, int16_t* to,
                     int step) const {
     const int to_stride = layout_.row_stride;
     for (int rows = cascade_.window_height + 1; rows > 0; --rows) {
-      std::array<Pair<I16>, 4> twos;
-      unrolled<4>([&](int i) {
-        twos[i] = interleave_in_blocks<int16_t>(load_blocks(from, origins + 2 * i),
-                                                load_blocks(from, origins + 2 * i + 1));
-      });
-      unrolled<count>([&](auto column) {
-        const auto four = [&](int first) {
-          return interleave_in_blocks<int32_t>(twos[first][column / 4],
-                                               twos[first + 1][column / 4])[column / 2 % 2];
-        };
-        store(to + column * step * lanes<int16_t>,
-              interleave_in_blocks<int64_t>(four(0), four(2))[column % 2]);
+      const std::array<I16, 8> first = transpose_blocks(from, origins, 0);
+      const std::array<I16, 8> second = transpose_blocks(from, origins, 1);
+      unrolled<std::min(count, 8)>([&](auto column) __attribute__((always_inline)) {
+        const Pair<I16> columns = sort_blocks(first[column], second[column]);
+        store(to + column * step * lanes<int16_t>, columns[0]);
+        if constexpr (column + 8 < count)
+          store(to + (column + 8) * step * lanes<int16_t>, columns[1]);
       });
       from += from_stride;
       to += to_stride;

@@ -55,6 +55,7 @@ class BandTables {
         diagonals_(has_tilted() ? limits.level_width : 0, has_tilted() ? limits.pixel_rows : 0) {}
 
   const int16_t* entries() const { return entries_.data(); }
+  size_t entry_count() const { return entries_.size(); }
   // Haar only: as ExactCascade::normalize takes them, from this window on.
   const int32_t* squares(int column, int row) const {
     return squares_.data() + (is_haar() ? row * squares_stride_ + column : 0);

@@ -93,9 +93,10 @@ HAARNESS_INLINE Mask16 in_subset(I16 codes, const uint32_t* subset) {
   return _mm256_srai_epi16(_mm256_cmpeq_epi8(bits & bit, bit), 15);
 }
 
-HAARNESS_INLINE I16 load_blocks(const int16_t* base, const int32_t* offsets) {
-  return _mm256_set_m128i(load_block(base + offsets[8]), load_block(base + offsets[0]));
+HAARNESS_INLINE I16 load_strips(const int16_t* base, const int32_t* offsets, int half) {
+  return I16::load_unaligned(base + offsets[8 * half]);
 }
+HAARNESS_INLINE Pair<I16> sort_blocks(I16 a, I16 b) { return interleave_blocks<I16>(a, b); }
 template <class Unit>
 HAARNESS_INLINE Pair<I16> interleave_in_blocks(I16 a, I16 b) {
   if constexpr (sizeof(Unit) == 2) {

@@ -101,6 +101,11 @@ HAARNESS_INLINE F64 add_where(Bits bits, F64 sum, F64 term) {
   return _mm512_mask_add_pd(sum, static_cast<__mmask8>(bits), sum, term);
 }
 
+HAARNESS_INLINE int32_t* store_chosen(int32_t* out, I32 v, Bits chosen) {
+  _mm512_storeu_si512(out, _mm512_maskz_compress_epi32(chosen, v));
+  return out + std::popcount(chosen);
+}
+
 HAARNESS_INLINE Mask16 in_subset(I16 codes, const uint32_t* subset) {
   const __m512i words = _mm512_permutexvar_epi16(_mm512_srli_epi16(codes, 4),
                                                  _mm512_castsi256_si512(load_half(subset)));
@@ -110,14 +115,12 @@ HAARNESS_INLINE Mask16 in_subset(I16 codes, const uint32_t* subset) {
   return _mm512_test_epi16_mask(words, bit);
 }
 
-HAARNESS_INLINE I16 load_blocks(const int16_t* base, const int32_t* offsets) {
-  const auto block = [&](int index) {
-    return _mm_loadu_si128(reinterpret_cast<const __m128i*>(base + offsets[8 * index]));
-  };
-  __m512i v = _mm512_castsi128_si512(block(0));
-  v = _mm512_mask_broadcast_i32x4(v, 0x00F0, block(1));
-  v = _mm512_mask_broadcast_i32x4(v, 0x0F00, block(2));
-  return _mm512_mask_broadcast_i32x4(v, 0xF000, block(3));
+HAARNESS_INLINE I16 load_strips(const int16_t* base, const int32_t* offsets, int half) {
+  return _mm512_inserti64x4(_mm512_castsi256_si512(load_half(base + offsets[16 * half])),
+                            load_half(base + offsets[16 * half + 8]), 1);
+}
+HAARNESS_INLINE Pair<I16> sort_blocks(I16 a, I16 b) {
+  return {_mm512_shuffle_i32x4(a, b, 0x88), _mm512_shuffle_i32x4(a, b, 0xDD)};
 }
 template <class Unit>
 HAARNESS_INLINE Pair<I16> interleave_in_blocks(I16 a, I16 b) {

@@ -31,6 +31,17 @@ HAARNESS_INLINE void store_first_bytes(uint8_t* bytes, int count, U8 v) {
   copy_short(bytes, all.data(), count);
 }
 
+HAARNESS_INLINE int32_t* store_chosen(int32_t* out, I32 v, Bits chosen) {
+  std::array<int32_t, lanes<int32_t>> each;
+  v.store_unaligned(each.data());
+#pragma GCC unroll 8
+  for (int lane = 0; lane < lanes<int32_t>; ++lane) {
+    *out = each[lane];
+    out += chosen >> lane & 1U;
+  }
+  return out;
+}
+
 class ScalarByteTable {
  public:
   explicit ScalarByteTable(const uint8_t* table) : table_(table) {}

@@ -15,8 +15,11 @@
 //   to_bits(mask)
 //   less(pair, limit)             compares 32-bit lanes, and gives a mask for 16-bit ones
 //   add_where(mask, sum, term)    also with Bits, for F64
+//   store_chosen(p, v, bits)      stores those lanes in a row, and returns their end; it may write
+//                                 a whole vector
 //   in_subset(codes, words)       whether each code, 0 to 255, has its bit set in eight words
-//   load_blocks(base, offsets)    block i comes from base + offsets[8 * i]
+//   load_strips(base, offsets, h) half h of the two-block strips at base + offsets[0], [8], ...
+//   sort_blocks(a, b)             the even blocks of the two, and the odd ones
 //   interleave_in_blocks<U>(a, b) interleaves units of U within each block
 //   PairPicker(indices)(row)      as gather_pairs, for indices that rise by at most `reach` each;
 //                                 reads up to two vectors past the last

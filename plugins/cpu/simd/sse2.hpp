@@ -80,9 +80,10 @@ HAARNESS_INLINE Mask16 in_subset(I16 codes, const uint32_t* subset) {
   return from_bits(bits);
 }
 
-HAARNESS_INLINE I16 load_blocks(const int16_t* base, const int32_t* offsets) {
-  return I16::load_unaligned(base + offsets[0]);
+HAARNESS_INLINE I16 load_strips(const int16_t* base, const int32_t* offsets, int half) {
+  return I16::load_unaligned(base + offsets[0] + 8 * half);
 }
+HAARNESS_INLINE Pair<I16> sort_blocks(I16 a, I16 b) { return {a, b}; }
 template <class Unit>
 HAARNESS_INLINE Pair<I16> interleave_in_blocks(I16 a, I16 b) {
   if constexpr (sizeof(Unit) == 2) return {_mm_unpacklo_epi16(a, b), _mm_unpackhi_epi16(a, b)};
