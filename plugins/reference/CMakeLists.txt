@@ -1,2 +1,2 @@
 haarness_add_plugin(reference
-  backend.cpp detect.cpp histogram.cpp integral.cpp resize.cpp stats.cpp)
+  backend.cpp clahe.cpp detect.cpp feature.cpp histogram.cpp integral.cpp resize.cpp stats.cpp)

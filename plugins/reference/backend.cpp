@@ -1,7 +1,6 @@
 #include <haarness/sdk/backend.hpp>
 #include <haarness/sdk/host_values.hpp>
 
-#include <algorithm>
 #include <map>
 
 #include "ops.hpp"
@@ -9,51 +8,15 @@
 namespace haarness::reference {
 namespace {
 
-using sdk::HostValues;
-using sdk::Node;
-
-template <class T>
-void store(const Grid<int64_t>& table, const sdk::Plane<T>& result) {
-  for (int y = 0; y < result.height; ++y) std::copy_n(table[y], result.width, result[y]);
-}
-
-void run_integral(const Node& node, const Image& image, HostValues& values) {
-  for (int table = 0; table < HAARNESS_TABLE_COUNT; ++table) {
-    if (node.output(table) == HAARNESS_ABSENT) continue;
-    if (node.output_shape(table).type == HAARNESS_I32) {
-      store(integral(image, table), values.plane<int32_t>(node.output(table)));
-    } else {
-      store(integral(image, table), values.plane<int64_t>(node.output(table)));
-    }
-  }
-}
-
-using Op = void (*)(const Node& node, const Image& image, HostValues& values);
+using Op = void (*)(const Node& node, HostValues& values);
 
 const std::map<std::string_view, Op>& ops() {
   static const std::map<std::string_view, Op> table{
-      {HAARNESS_OP_INTEGRAL, run_integral},
-      {HAARNESS_OP_HISTOGRAM,
-       [](const Node& node, const Image& image, HostValues& values) {
-         std::ranges::copy(histogram(image), values.plane<int32_t>(node.output())[0]);
-       }},
-      {HAARNESS_OP_EQUALIZE,
-       [](const Node& node, const Image& image, HostValues& values) {
-         equalize(image, values.plane<uint8_t>(node.output()));
-       }},
-      {HAARNESS_OP_STATS,
-       [](const Node& node, const Image& image, HostValues& values) {
-         std::ranges::copy(stats(image), values.plane<int64_t>(node.output())[0]);
-       }},
-      {HAARNESS_OP_RESIZE,
-       [](const Node& node, const Image& image, HostValues& values) {
-         resize(image, values.plane<uint8_t>(node.output()));
-       }},
-      {HAARNESS_OP_DETECT,
-       [](const Node& node, const Image& image, HostValues& values) {
-         values.hits(node.output()) = detect(image, node.params<haarness_detect_params>());
-       }},
-  };
+      {HAARNESS_OP_INTEGRAL, run_integral}, {HAARNESS_OP_BOX_SUMS, run_box_sums},
+      {HAARNESS_OP_FEATURE, run_feature},   {HAARNESS_OP_HISTOGRAM, run_histogram},
+      {HAARNESS_OP_EQUALIZE, run_equalize}, {HAARNESS_OP_CLAHE, run_clahe},
+      {HAARNESS_OP_STATS, run_stats},       {HAARNESS_OP_PROJECTIONS, run_projections},
+      {HAARNESS_OP_RESIZE, run_resize},     {HAARNESS_OP_DETECT, run_detect}};
   return table;
 }
 
@@ -65,7 +28,7 @@ class Plan final : public sdk::Plan {
     values_.bind(slot, frame);
     for (int index = 0; index < graph_.node_count; ++index) {
       const Node node(graph_, index);
-      ops().at(node.op())(node, values_.plane<const uint8_t>(node.input()), values_);
+      ops().at(node.op())(node, values_);
     }
   }
 
@@ -94,7 +57,6 @@ class Backend final : public sdk::Backend {
 
   std::optional<std::string> declines(const Node& node) const override {
     if (!ops().contains(node.op())) return "it has no such op";
-    if (node.input_shape().type != HAARNESS_U8) return "it takes 8-bit images only";
     return std::nullopt;
   }
 

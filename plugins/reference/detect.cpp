@@ -46,24 +46,14 @@ class Window {
 
  private:
   int64_t box(const Grid<int64_t>& table, const haarness_rect& rect) const {
-    const int64_t* top = table[y_ + rect.y] + x_ + rect.x;
-    const int64_t* bottom = table[y_ + rect.y + rect.height] + x_ + rect.x;
-    return top[0] - top[rect.width] - bottom[0] + bottom[rect.width];
-  }
-
-  int64_t tilted_box(const haarness_rect& rect) const {
-    const auto at = [&](int dx, int dy) {
-      return tables_.tilted[y_ + rect.y + dy][x_ + rect.x + dx];
-    };
-    const int w = rect.width;
-    const int h = rect.height;
-    return at(0, 0) - at(-h, h) - at(w, w) + at(w - h, w + h);
+    return rect_sum(table, x_, y_, rect, false);
   }
 
   float haar_value(const haarness_split& split) const {
     float value = 0;
     for (const haarness_rect& rect : sdk::rects_of(split)) {
-      const int64_t sum = split.tilted ? tilted_box(rect) : box(tables_.sum, rect);
+      const int64_t sum =
+          split.tilted ? rect_sum(tables_.tilted, x_, y_, rect, true) : box(tables_.sum, rect);
       value += rect.weight * static_cast<float>(sum);
     }
     return value * norm_;
@@ -103,8 +93,6 @@ Tables make_tables(const Image& image, const haarness_cascade& cascade,
           table(HAARNESS_TABLE_TILTED, (cascade.facts & HAARNESS_HAS_TILTED) != 0)};
 }
 
-}  // namespace
-
 std::vector<haarness_hit> detect(const Image& image, const haarness_detect_params& params) {
   const haarness_cascade& cascade = *params.cascade;
   std::vector<haarness_hit> hits;
@@ -129,6 +117,13 @@ std::vector<haarness_hit> detect(const Image& image, const haarness_detect_param
     }
   }
   return hits;
+}
+
+}  // namespace
+
+void run_detect(const Node& node, HostValues& values) {
+  values.hits(node.output()) =
+      detect(values.plane<const uint8_t>(node.input()), node.params<haarness_detect_params>());
 }
 
 }  // namespace haarness::reference

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <haarness/ops.h>
-#include <haarness/sdk/arrays.hpp>
+#include <haarness/sdk/host_values.hpp>
 
 #include <array>
 #include <cstdint>
@@ -11,6 +11,8 @@
 
 namespace haarness::reference {
 
+using sdk::HostValues;
+using sdk::Node;
 using Image = sdk::Plane<const uint8_t>;
 
 // Rows that the op owns.
@@ -32,12 +34,35 @@ class Grid {
   std::vector<T> elements_;
 };
 
-// `table` is one of HAARNESS_TABLE_*.
-Grid<int64_t> integral(const Image& image, int table);
-std::array<int32_t, 256> histogram(const Image& image);
-void equalize(const Image& image, const sdk::Plane<uint8_t>& result);
-std::array<int64_t, HAARNESS_STAT_COUNT> stats(const Image& image);
+// `table` is one of HAARNESS_TABLE_*. T is uint8_t, uint16_t or float.
+template <class T>
+Grid<sdk::Sum<T>> integral(const sdk::Plane<const T>& image, int table);
+
+// The sum over a rectangle, moved to (x, y).
+template <class Table>
+auto rect_sum(const Table& table, int x, int y, const haarness_rect& rect, bool tilted) {
+  const auto at = [&](int dx, int dy) {
+    const auto entry = table[y + rect.y + dy][x + rect.x + dx];
+    return static_cast<sdk::Sum<decltype(entry)>>(entry);
+  };
+  const int w = rect.width;
+  const int h = rect.height;
+  return tilted ? at(0, 0) - at(w, w) - at(-h, h) + at(w - h, w + h)
+                : at(0, 0) - at(w, 0) - at(0, h) + at(w, h);
+}
+
 void resize(const Image& image, const sdk::Plane<uint8_t>& result);
-std::vector<haarness_hit> detect(const Image& image, const haarness_detect_params& params);
+
+// Each of these computes one node of its op.
+void run_integral(const Node& node, HostValues& values);
+void run_box_sums(const Node& node, HostValues& values);
+void run_feature(const Node& node, HostValues& values);
+void run_histogram(const Node& node, HostValues& values);
+void run_equalize(const Node& node, HostValues& values);
+void run_clahe(const Node& node, HostValues& values);
+void run_stats(const Node& node, HostValues& values);
+void run_projections(const Node& node, HostValues& values);
+void run_resize(const Node& node, HostValues& values);
+void run_detect(const Node& node, HostValues& values);
 
 }  // namespace haarness::reference

@@ -44,4 +44,8 @@ void resize(const Image& image, const sdk::Plane<uint8_t>& result) {
   }
 }
 
+void run_resize(const Node& node, HostValues& values) {
+  resize(values.plane<const uint8_t>(node.input()), values.plane<uint8_t>(node.output()));
+}
+
 }  // namespace haarness::reference

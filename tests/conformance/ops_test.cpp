@@ -21,6 +21,8 @@ Case primitives_case(const Array& image) {
   }
   graph.export_value(add_histogram(graph, input));
   graph.export_value(add_equalize(graph, input));
+  graph.export_value(add_clahe(graph, input, 3, {8, 8}));
+  for (const ValueId sums : add_projections(graph, input, true, true)) graph.export_value(sums);
   graph.export_value(add_stats(graph, input));
   graph.export_value(add_resize(graph, input, {1001, 777}));
   return test;
@@ -33,9 +35,13 @@ Array white(Size size) {
 }
 
 TEST_P(Conformance, Integral) { expect_random_cases_same(HAARNESS_OP_INTEGRAL, 60); }
-TEST_P(Conformance, Histogram) { expect_random_cases_same(HAARNESS_OP_HISTOGRAM, 60); }
-TEST_P(Conformance, Equalize) { expect_random_cases_same(HAARNESS_OP_EQUALIZE, 60); }
-TEST_P(Conformance, Stats) { expect_random_cases_same(HAARNESS_OP_STATS, 60); }
+TEST_P(Conformance, BoxSums) { expect_random_cases_same(HAARNESS_OP_BOX_SUMS, 20); }
+TEST_P(Conformance, Feature) { expect_random_cases_same(HAARNESS_OP_FEATURE, 60); }
+TEST_P(Conformance, Histogram) { expect_random_cases_same(HAARNESS_OP_HISTOGRAM, 120); }
+TEST_P(Conformance, Equalize) { expect_random_cases_same(HAARNESS_OP_EQUALIZE, 40); }
+TEST_P(Conformance, Clahe) { expect_random_cases_same(HAARNESS_OP_CLAHE, 60); }
+TEST_P(Conformance, Stats) { expect_random_cases_same(HAARNESS_OP_STATS, 200); }
+TEST_P(Conformance, Projections) { expect_random_cases_same(HAARNESS_OP_PROJECTIONS, 60); }
 TEST_P(Conformance, Resize) { expect_random_cases_same(HAARNESS_OP_RESIZE, 60); }
 TEST_P(Conformance, OpsThatFeedOneAnother) { expect_random_cases_same("graph", 30); }
 

@@ -68,7 +68,12 @@ TEST(Oracle, HistogramEqualsOpenCv) {
     cv::Mat expected;
     cv::calcHist(std::vector{as_mat(image)}, {0}, {}, expected, {256}, {0, 256});
     expected.reshape(1, 1).convertTo(expected, CV_64F);
-    EXPECT_EQ(cv::norm(as_doubles(run(image, add_histogram).output()), expected, cv::NORM_INF), 0);
+    EXPECT_EQ(
+        cv::norm(
+            as_doubles(run(image, [](Graph& graph, ValueId input) { add_histogram(graph, input); })
+                           .output()),
+            expected, cv::NORM_INF),
+        0);
   });
 }
 
@@ -80,9 +85,24 @@ TEST(Oracle, EqualizeEqualsOpenCv) {
   });
 }
 
+TEST(Oracle, ClaheEqualsOpenCv) {
+  for_random_images([](const Array& image, Random& random) {
+    const double clip_limit = random.pick({0.0, 0.01, 2.0, 40.0, random.real(1, 10)});
+    const Size grid =
+        random.one_in(3) ? Size{8, 8} : Size{random.integer(1, 20), random.integer(1, 20)};
+    const OnePlan plan =
+        run(image, [&](Graph& graph, ValueId input) { add_clahe(graph, input, clip_limit, grid); });
+    cv::Mat expected;
+    cv::createCLAHE(clip_limit, {grid.width, grid.height})->apply(as_mat(image), expected);
+    EXPECT_EQ(cv::norm(as_mat(plan.output()), expected, cv::NORM_INF), 0);
+  });
+}
+
 TEST(Oracle, StatsEqualOpenCv) {
   for_random_images([](const Array& image, Random&) {
-    const Stats stats = read_stats(run(image, add_stats).output(), image.shape());
+    const Stats stats = read_stats(
+        run(image, [](Graph& graph, ValueId input) { add_stats(graph, input); }).output(),
+        image.shape());
     const cv::Mat pixels = as_mat(image);
     EXPECT_EQ(stats.sum, cv::sum(pixels)[0]);
     EXPECT_EQ(stats.sum_squares, cv::norm(pixels, cv::NORM_L2SQR));

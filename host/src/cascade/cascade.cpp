@@ -10,27 +10,13 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/rect.hpp"
 
 namespace haarness {
 namespace {
 
-template <class... Arguments>
-[[noreturn]] void refuse(fmt::format_string<Arguments...> text, Arguments&&... arguments) {
-  throw Error(Fault::usage, fmt::format(text, std::forward<Arguments>(arguments)...));
-}
-
 void check_finite(float value, const char* what) {
   if (!std::isfinite(value)) refuse("{} is {}; it must be a finite number", what, value);
-}
-
-bool fits(int kind, Size window, const haarness_rect& rect, bool tilted) {
-  const int64_t cells = kind == HAARNESS_LBP ? 3 : 1;
-  const int64_t width = cells * rect.width;
-  const int64_t height = cells * rect.height;
-  const int64_t left = rect.x - (tilted ? height : 0);
-  const int64_t bottom = rect.y + height + (tilted ? width : 0);
-  return width > 0 && height > 0 && left >= 0 && rect.y >= 0 && rect.x + width <= window.width &&
-         bottom <= window.height;
 }
 
 // Every partial sum is a multiple of the lowest bit of any leaf, and no larger than `largest`.
@@ -101,11 +87,9 @@ void Cascade::check_feature(int kind, Size window, const haarness_split& split) 
   }
   check_finite(split.threshold, "a threshold");
   for (const haarness_rect& rect : sdk::rects_of(split)) {
-    check_finite(rect.weight, "a weight");
-    if (!fits(kind, window, rect, split.tilted != 0)) {
-      refuse("the {}rectangle {} {} {} {} does not lie inside the {}x{} window",
-             split.tilted ? "tilted " : "", rect.x, rect.y, rect.width, rect.height, window.width,
-             window.height);
+    check_rect(rect, split.tilted != 0, window);
+    if (kind == HAARNESS_LBP) {
+      check_rect({rect.x, rect.y, 3 * rect.width, 3 * rect.height, 1}, false, window);
     }
   }
 }

@@ -40,20 +40,8 @@ class Generator {
     }
   }
 
-  // A rectangle whose sides are multiples of `columns` and `rows`; empty if none fits.
   haarness_rect rect(bool tilted, int columns, int rows) {
-    const int diagonal = std::min(window_.width, window_.height);
-    const int most_width = tilted ? diagonal - rows : window_.width;
-    if (most_width < columns) return {};
-    const auto side = [&](int most, int unit) {
-      const int units = most / unit;
-      return unit * random_.integer(1, random_.one_in(3) ? units : (units + 2) / 3);
-    };
-    const int width = side(most_width, columns);
-    const int height = side(tilted ? diagonal - width : window_.height, rows);
-    const int x = random_.integer(tilted ? height : 0, window_.width - width);
-    const int y = random_.integer(0, window_.height - height - (tilted ? width : 0));
-    return {x, y, width, height, -1};
+    return random_rect(random_, window_, tilted, {columns, rows});
   }
 
   // What trainers make: a whole rectangle, less some of its cells, so that the weights cancel.
@@ -155,6 +143,22 @@ class Generator {
 };
 
 }  // namespace
+
+haarness_rect random_rect(Random& random, Size window, bool tilted, Size cells) {
+  const auto [columns, rows] = cells;
+  const int diagonal = std::min(window.width, window.height);
+  const int most_width = tilted ? diagonal - rows : window.width;
+  if (most_width < columns) return {};
+  const auto side = [&](int most, int unit) {
+    const int units = most / unit;
+    return unit * random.integer(1, random.one_in(3) ? units : (units + 2) / 3);
+  };
+  const int width = side(most_width, columns);
+  const int height = side(tilted ? diagonal - width : window.height, rows);
+  const int x = random.integer(tilted ? height : 0, window.width - width);
+  const int y = random.integer(0, window.height - height - (tilted ? width : 0));
+  return {x, y, width, height, -1};
+}
 
 std::shared_ptr<const Cascade> random_cascade(Random& random) {
   return Generator(random).cascade();

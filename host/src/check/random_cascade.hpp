@@ -7,6 +7,9 @@
 
 namespace haarness {
 
+// Inside the window, with sides that are multiples of `cells`; empty if none fits.
+haarness_rect random_rect(Random& random, Size window, bool tilted, Size cells);
+
 // A cascade of any kind that haarness/ops.h allows, most of whose stages pass about half of all
 // windows. Some have what trained ones lack: huge windows, fractional weights, ties with a
 // threshold, and sums that round.

@@ -1,6 +1,7 @@
 #include "check/random_image.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace haarness {
 namespace {
@@ -66,6 +67,36 @@ Array random_image(Random& random, Size size) {
     image.plane<uint8_t>()[y][random.integer(0, size.width - 1)] = stray;
   }
   return image;
+}
+
+Array random_array(Random& random, const Shape& shape, bool finite) {
+  const Array levels = random_image(random, {shape.width, shape.height});
+  if (shape.type == HAARNESS_U8) return levels;
+  Array array(shape);
+  sdk::with_type<uint16_t, int32_t, float>(shape.type, [&]<class T>(T) {
+    // The levels 0 and 255 become the two ends of a range, with or without noise in between.
+    constexpr bool is_float = std::is_floating_point_v<T>;
+    const int bits = random.pick<int>({10, 12, is_float ? 14 : 8 * sizeof(T)});
+    const int64_t least =
+        std::is_signed_v<T> && !random.one_in(3) ? -(int64_t{1} << (bits - 1)) : 0;
+    const bool noisy = random.one_in(2);
+    for (int y = 0; y < shape.height; ++y) {
+      for (int x = 0; x < shape.width; ++x) {
+        const uint64_t level = levels.plane<uint8_t>()[y][x];
+        const uint64_t word = noisy ? level << 24U | random.bits() >> 40U : level * 0x01010101;
+        array.plane<T>()[y][x] = static_cast<T>(least + static_cast<int64_t>(word >> (32 - bits)));
+        if constexpr (is_float) array.plane<T>()[y][x] /= 64;
+      }
+    }
+    if constexpr (is_float) {
+      for (int count = finite ? 0 : random.pick({0, 0, 1, 3}); count > 0; --count) {
+        float* row = array.plane<T>()[random.integer(0, shape.height - 1)];
+        row[random.integer(0, shape.width - 1)] =
+            random.pick({NAN, NAN, INFINITY, -INFINITY, -0.F});
+      }
+    }
+  });
+  return array;
 }
 
 Array random_scene(Random& random, Size size) {

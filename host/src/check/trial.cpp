@@ -4,6 +4,7 @@
 #include <haarness/ops.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <optional>
 #include <tuple>
@@ -15,6 +16,21 @@ namespace haarness {
 namespace {
 
 constexpr std::byte guard{0xA5};
+
+template <class T>
+T element_at(const Bytes& bytes, size_t index) {
+  T element;
+  std::memcpy(&element, &bytes[index * sizeof(T)], sizeof(T));
+  return element;
+}
+
+void make_nans_alike(Bytes& doubles) {
+  constexpr double nan = NAN;
+  for (size_t i = 0; i < doubles.size() / sizeof nan; ++i) {
+    if (std::isnan(element_at<double>(doubles, i)))
+      std::memcpy(&doubles[i * sizeof nan], &nan, sizeof nan);
+  }
+}
 
 // An array with guard bytes before it and between its rows. The allocation ends with the last row,
 // so that memory checkers see any access past it.
@@ -51,6 +67,7 @@ class GuardedArray {
       throw Error(Fault::failed, is_input_ ? "an input was changed"
                                            : "bytes outside an output's rows were written");
     }
+    if (shape_.type == HAARNESS_F64) make_nans_alike(rows);
     return rows;
   }
 
@@ -91,26 +108,15 @@ Bytes sorted_hits(std::span<const haarness_hit> list) {
   return {bytes.begin(), bytes.end()};
 }
 
-template <class T>
-T element_at(const Bytes& bytes, size_t index) {
-  T element;
-  std::memcpy(&element, &bytes[index * sizeof(T)], sizeof(T));
-  return element;
-}
-
 std::string describe_element(haarness_type type, const Bytes& bytes, size_t index) {
-  switch (type) {
-    case HAARNESS_U8:
-      return fmt::to_string(element_at<uint8_t>(bytes, index));
-    case HAARNESS_I32:
-      return fmt::to_string(element_at<int32_t>(bytes, index));
-    case HAARNESS_I64:
-      return fmt::to_string(element_at<int64_t>(bytes, index));
-    default:
-      if (index * sizeof(haarness_hit) >= bytes.size()) return "nothing";
-      const auto hit = element_at<haarness_hit>(bytes, index);
-      return fmt::format("(level {}, x {}, y {}, score {})", hit.level, hit.x, hit.y, hit.score);
+  std::string text;
+  if (sdk::with_type<uint8_t, int32_t, int64_t, double>(
+          type, [&]<class T>(T) { text = fmt::to_string(element_at<T>(bytes, index)); })) {
+    return text;
   }
+  if (index * sizeof(haarness_hit) >= bytes.size()) return "nothing";
+  const auto hit = element_at<haarness_hit>(bytes, index);
+  return fmt::format("(level {}, x {}, y {}, score {})", hit.level, hit.x, hit.y, hit.score);
 }
 
 std::string describe_difference(const Shape& shape, const Bytes& actual, const Bytes& expected) {

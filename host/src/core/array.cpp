@@ -14,6 +14,11 @@ std::shared_ptr<void> allocate_aligned(size_t bytes) {
 
 }  // namespace
 
+const char* type_name(haarness_type type) {
+  constexpr const char* names[] = {"u8", "u16", "i32", "i64", "f32", "f64", "a list"};
+  return type >= HAARNESS_U8 && type <= HAARNESS_LIST ? names[type - HAARNESS_U8] : "unknown";
+}
+
 Array::Array(const Shape& shape)
     : Array(shape, HAARNESS_HOST, allocate_aligned(size_bytes(shape))) {}
 

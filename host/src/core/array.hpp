@@ -17,6 +17,9 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
+// Such as "u8".
+const char* type_name(haarness_type type);
+
 // A two-dimensional array with rows packed tight. Copies share the memory.
 class Array {
  public:

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 namespace haarness {
 
@@ -22,5 +25,11 @@ class Error : public std::runtime_error {
  private:
   Fault fault_;
 };
+
+// Throws a usage error.
+template <class... Arguments>
+[[noreturn]] void refuse(fmt::format_string<Arguments...> text, Arguments&&... arguments) {
+  throw Error(Fault::usage, fmt::format(text, std::forward<Arguments>(arguments)...));
+}
 
 }  // namespace haarness

@@ -13,7 +13,7 @@ Stats read_stats(const Array& output, const Shape& image) {
   };
   const int64_t sum = values[HAARNESS_STAT_SUM];
   const int64_t sum_squares = values[HAARNESS_STAT_SUM_SQUARES];
-  const size_t count = sdk::element_count(image);
+  const int64_t count = values[HAARNESS_STAT_ELEMENTS];
   // The difference is taken in integers, since in f64 it would cancel on a nearly flat image.
   const __int128_t spread = __int128_t{sum_squares} * count - __int128_t{sum} * sum;
   return {.sum = sum,

@@ -1,48 +1,140 @@
 /* The built-in ops: their inputs, outputs and parameters. The `reference` plugin is their
- * specification, and a backend that cannot give its very bytes declines the node. */
+ * specification, and a backend that cannot give its very bytes declines the node.
+ *
+ * The one exception is a sum over F32 elements. Its terms are exact in f64, and a backend may add
+ * them in any order, provided that a plan always adds them in the same one. A NaN may be any NaN.
+ */
 #ifndef HAARNESS_OPS_H
 #define HAARNESS_OPS_H
 
 #include <stdint.h>
 
-/* image (U8, w x h) -> sum, squares, tilted; each optional, and (w + 1) x (h + 1).
+/* It lies inside the image, and neither side is 0. */
+typedef struct haarness_region {
+  int32_t x, y, width, height;
+} haarness_region;
+
+/* All four corners lie in 0..window_width by 0..window_height, and neither side is 0. A tilted
+ * rectangle's corners are (x, y), (x + width, y + width), (x - height, y + height) and
+ * (x + width - height, y + width + height). Its sum, or an upright one's, is that of a table's
+ * entries at those corners: ((first - second) - third) + fourth. */
+typedef struct haarness_rect {
+  int32_t x, y, width, height;
+  float weight;
+} haarness_rect;
+
+/* image (U8, U16 or F32; w x h) -> sum, squares, tilted; each optional, and (w + 1) x (h + 1).
  * sum(X, Y) and squares(X, Y) add the pixels with x < X and y < Y; tilted(X, Y) adds those with
- * y < Y and |x - X + 1| <= Y - y - 1. squares is I64; the others are both I32 or both I64. */
+ * y < Y and |x - X + 1| <= Y - y - 1. For F32 all are F64, and a pixel that is not finite may spoil
+ * any tilted entry below it. Otherwise squares is I64, and the others are both I64 or, for U8 only,
+ * both I32. */
 #define HAARNESS_OP_INTEGRAL "integral"
 enum { HAARNESS_TABLE_SUM, HAARNESS_TABLE_SQUARES, HAARNESS_TABLE_TILTED, HAARNESS_TABLE_COUNT };
 
-/* image (U8) -> the count of each level (I32, 256 x 1). */
+/* an upright table (I32, I64 or F64), haarness_box_sums_params -> each region's sum
+ * (I64, or F64 from F64; region_count x 1). */
+#define HAARNESS_OP_BOX_SUMS "box_sums"
+typedef struct haarness_box_sums_params {
+  uint32_t size;
+  const haarness_region* regions;
+  int32_t region_count;
+} haarness_box_sums_params;
+
+/* table, sum, squares; haarness_feature_params -> a Haar feature's responses (F64).
+ * `table` is upright or tilted, as the feature is. The response is 0 + weight * sum + ... over the
+ * rectangles, in order and in f64. If `sum` and `squares` are both present, it is normalised: with
+ * the window's area A, sum S and sum of squares Q, and v = A * Q - S * S in f64, it becomes
+ * response * A / sqrt(v) where v > 0, and otherwise 0. */
+#define HAARNESS_OP_FEATURE "feature"
+enum { HAARNESS_MAX_FEATURE_RECTS = 16 };
+typedef struct haarness_feature_params {
+  uint32_t size;
+  int32_t window_width, window_height;
+  int32_t tilted;
+  int32_t rect_count;
+  haarness_rect rects[HAARNESS_MAX_FEATURE_RECTS];
+  /* Element (i, j) is for the window at (i * step, j * step), unless there are `origins`: x and y
+   * for each element of an output of one row. Every window lies inside the image. */
+  int32_t step;
+  const int32_t* origins;
+} haarness_feature_params;
+
+/* image (U8, U16 or I32), optional mask (U8), haarness_histogram_params -> counts (I32), with
+ * `bins` columns and a row for each channel of each region. Only pixels whose mask is not 0 count.
+ * With several channels, a pixel is that many neighbouring elements of the image, and one of the
+ * mask. */
 #define HAARNESS_OP_HISTOGRAM "histogram"
+typedef struct haarness_histogram_params {
+  uint32_t size;
+  /* v counts where 0 <= v - low < span, in bin (v - low) * bins / span, rounded down. Bins are 2 to
+   * 65,536, `low` is an I32 and `span` is 1 to 2^32. For U8 they are always 256, 0 and 256. */
+  int32_t bins;
+  int64_t low, span;
+  int32_t channels; /* 1 to 4 */
+  int32_t region_count;
+  const haarness_region* regions; /* at least one, in pixels; they may overlap */
+} haarness_histogram_params;
 
 /* image (U8) -> image (U8), with its histogram flattened as by OpenCV's equalizeHist. */
 #define HAARNESS_OP_EQUALIZE "equalize"
 
-/* image (U8) -> the values below (I64, HAARNESS_STAT_COUNT x 1).
- * A position is y * width + x of the first such pixel in row order. */
+/* image (U8), haarness_clahe_params -> image (U8), as by OpenCV's CLAHE. */
+#define HAARNESS_OP_CLAHE "clahe"
+typedef struct haarness_clahe_params {
+  uint32_t size;
+  int32_t columns, rows; /* of tiles; at most 256 each */
+  /* The tiles cover the image. Past its edges, it is mirrored without repeating the last pixel. */
+  int32_t tile_width, tile_height;
+  int32_t clip; /* the most that a level of a tile may count; 0 for no limit */
+} haarness_clahe_params;
+
+/* image (U8, U16, I32 or F32), optional mask (U8), optional `other` (like the image),
+ * haarness_stats_params -> the fields below (I64, or F64 for F32), in a row for each cell.
+ * Only elements whose mask is not 0 count. Fields that are not wanted are 0. */
 #define HAARNESS_OP_STATS "stats"
 enum {
+  HAARNESS_STAT_ELEMENTS, /* how many count; always given */
   HAARNESS_STAT_SUM,
-  HAARNESS_STAT_SUM_SQUARES,
+  HAARNESS_STAT_SUM_SQUARES, /* the low 64 of 128 bits; all of it for F32 */
+  HAARNESS_STAT_SUM_SQUARES_HIGH,
+  /* These four pass over NaN, and give a zero as +0. A position is y * width + x of the first such
+   * element in row order. Where there is none, the values are 0 and the positions -1. */
   HAARNESS_STAT_MIN,
   HAARNESS_STAT_MAX,
   HAARNESS_STAT_MIN_AT,
   HAARNESS_STAT_MAX_AT,
+  HAARNESS_STAT_IN_RANGE, /* how many have low <= v <= high */
+  HAARNESS_STAT_DOT,      /* with `other`: the low 64 of 128 signed bits; all of it for F32 */
+  HAARNESS_STAT_DOT_HIGH,
+  HAARNESS_STAT_DIFFERENCE, /* the sum of |v - other|; for F32 the subtraction is in f64 */
   HAARNESS_STAT_COUNT
 };
+enum {
+  HAARNESS_WANT_SUM = 1,
+  HAARNESS_WANT_SQUARES = 2,
+  HAARNESS_WANT_EXTREMES = 4,
+  HAARNESS_WANT_IN_RANGE = 8,
+  HAARNESS_WANT_DOT = 16,
+  HAARNESS_WANT_DIFFERENCE = 32
+};
+typedef struct haarness_stats_params {
+  uint32_t size;
+  uint32_t wanted;
+  /* Cells, in row order. Column i starts at x = i * width / columns, rounded down; none is empty.
+   */
+  int32_t columns, rows;
+  double low, high; /* values of the image's type; low > high for an empty range */
+} haarness_stats_params;
+
+/* image (U8, U16, I32 or F32; w x h) -> each row's sum (h x 1), each column's sum (w x 1); each
+ * optional, and I64, or F64 for F32. */
+#define HAARNESS_OP_PROJECTIONS "projections"
 
 /* image (U8) -> image (U8) of the output's size, as by OpenCV's INTER_LINEAR_EXACT. */
 #define HAARNESS_OP_RESIZE "resize"
 
 /* image (U8), haarness_detect_params -> a list of haarness_hit. docs/detection.md has the rules. */
 #define HAARNESS_OP_DETECT "detect"
-
-/* All four corners lie in 0..window_width by 0..window_height, and neither side is 0. A tilted
- * rectangle's corners are (x, y), (x - height, y + height), (x + width, y + width) and
- * (x + width - height, y + width + height). */
-typedef struct haarness_rect {
-  int32_t x, y, width, height;
-  float weight;
-} haarness_rect;
 
 /* A decision in a tree. Haar: go left where the feature, 1 to 3 rectangles, is below `threshold`.
  * LBP: rects[0] is the top-left of 3 x 3 cells; go left where `subset` has the code's bit set. */

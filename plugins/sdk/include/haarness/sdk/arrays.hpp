@@ -4,8 +4,28 @@
 #include <haarness/plugin.h>
 
 #include <cstddef>
+#include <type_traits>
 
 namespace haarness::sdk {
+
+template <class T>
+inline constexpr haarness_type type_of = 0;
+template <>
+inline constexpr haarness_type type_of<uint8_t> = HAARNESS_U8;
+template <>
+inline constexpr haarness_type type_of<uint16_t> = HAARNESS_U16;
+template <>
+inline constexpr haarness_type type_of<int32_t> = HAARNESS_I32;
+template <>
+inline constexpr haarness_type type_of<int64_t> = HAARNESS_I64;
+template <>
+inline constexpr haarness_type type_of<float> = HAARNESS_F32;
+template <>
+inline constexpr haarness_type type_of<double> = HAARNESS_F64;
+
+// What sums of T are stored as.
+template <class T>
+using Sum = std::conditional_t<std::is_floating_point_v<T>, double, int64_t>;
 
 constexpr size_t element_bytes(haarness_type type) {
   switch (type) {
@@ -30,6 +50,17 @@ constexpr size_t row_bytes(const haarness_shape& shape) {
 
 constexpr size_t element_count(const haarness_shape& shape) {
   return static_cast<size_t>(shape.width) * shape.height;
+}
+
+// Calls visit(T{}) with the first of the C++ types that `type` stands for. False if there is none.
+template <class... Types, class Visit>
+bool with_type(haarness_type type, const Visit& visit) {
+  return ((type == type_of<Types> && (visit(Types{}), true)) || ...);
+}
+
+// Where cell `index` of `count` starts, along a side of `size` elements.
+constexpr int cell_start(int index, int count, int size) {
+  return static_cast<int>(int64_t{index} * size / count);
 }
 
 // Rows of T in host memory that someone else owns.

@@ -1,0 +1,50 @@
+// The ops that read integral tables.
+#include <cmath>
+#include <span>
+
+#include "ops.hpp"
+
+namespace haarness::reference {
+
+void run_box_sums(const Node& node, HostValues& values) {
+  const auto& params = node.params<haarness_box_sums_params>();
+  sdk::with_type<int32_t, int64_t, double>(node.input_shape().type, [&]<class T>(T) {
+    const auto table = values.plane<const T>(node.input());
+    sdk::Sum<T>* sums = values.plane<sdk::Sum<T>>(node.output())[0];
+    for (const auto& [x, y, width, height] : std::span(params.regions, params.region_count)) {
+      *sums++ = rect_sum(table, x, y, {0, 0, width, height, 1}, false);
+    }
+  });
+}
+
+void run_feature(const Node& node, HostValues& values) {
+  const auto& params = node.params<haarness_feature_params>();
+  const auto result = values.plane<double>(node.output());
+  const haarness_rect window{0, 0, params.window_width, params.window_height, 1};
+  const double area = static_cast<double>(window.width) * window.height;
+  sdk::with_type<int32_t, int64_t, double>(node.input_shape().type, [&]<class T>(T) {
+    const auto table = values.plane<const T>(node.input(0));
+    const auto sums = values.plane<const T>(node.input(1));
+    const auto squares = values.plane<const sdk::Sum<T>>(node.input(2));
+    const auto response_at = [&](int x, int y) {
+      double response = 0;
+      for (const haarness_rect& rect : std::span(params.rects, params.rect_count)) {
+        response += rect.weight * static_cast<double>(rect_sum(table, x, y, rect, params.tilted));
+      }
+      if (!sums) return response;
+      const auto sum = static_cast<double>(rect_sum(sums, x, y, window, false));
+      const double variance =
+          area * static_cast<double>(rect_sum(squares, x, y, window, false)) - sum * sum;
+      return variance > 0 ? response * area / std::sqrt(variance) : 0;
+    };
+    for (int j = 0; j < result.height; ++j) {
+      for (ptrdiff_t i = 0; i < result.width; ++i) {
+        result[j][i] = params.origins
+                           ? response_at(params.origins[2 * i], params.origins[2 * i + 1])
+                           : response_at(i * params.step, j * params.step);
+      }
+    }
+  });
+}
+
+}  // namespace haarness::reference
