@@ -2,6 +2,8 @@
 
 #include <filesystem>
 #include <string>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "core/error.hpp"
@@ -38,8 +40,11 @@ struct Node {
   }
 };
 
-[[noreturn]] inline void refuse(const std::string& place, const std::string& cause) {
-  throw Error(Fault::usage, place + ": " + cause);
+// Throws a usage error about a place. A literal first argument is a format, for the other overload.
+template <class Place, class Cause>
+  requires(!std::is_array_v<Place>)
+[[noreturn]] void refuse(const Place& place, Cause&& cause) {
+  throw Error(Fault::usage, std::string(place) + ": " + std::forward<Cause>(cause));
 }
 
 // Gives an error from `body` the place in the configuration that led to it.
