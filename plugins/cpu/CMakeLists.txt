@@ -10,7 +10,9 @@ function(haarness_add_kernels isa)
   add_library(${name}_raw OBJECT kernels.cpp)
   target_link_libraries(${name}_raw PRIVATE haarness_cpu xsimd)
   target_compile_definitions(${name}_raw PRIVATE HAARNESS_KERNELS=${name})
-  target_compile_options(${name}_raw PRIVATE ${ARGN})
+  # These change no result, and let the compiler vectorise roots and guarded divisions.
+  target_compile_options(${name}_raw PRIVATE ${ARGN} -fno-math-errno -fno-trapping-math
+                         -fopenmp-simd)
 
   set(script ${PROJECT_SOURCE_DIR}/cmake/IsolateObject.cmake)
   add_custom_command(OUTPUT ${name}.o

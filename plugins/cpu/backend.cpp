@@ -65,11 +65,11 @@ Backend::Backend(const Kernels& kernels, const std::string& instruction_set, Exe
                    (threads > 1 ? " threads" : " thread")) {}
 
 std::optional<std::string> Backend::declines(const sdk::Node& node) const {
-  constexpr std::string_view ops[] = {HAARNESS_OP_INTEGRAL, HAARNESS_OP_HISTOGRAM,
-                                      HAARNESS_OP_EQUALIZE, HAARNESS_OP_STATS,
-                                      HAARNESS_OP_RESIZE,   HAARNESS_OP_DETECT};
+  constexpr std::string_view ops[] = {
+      HAARNESS_OP_INTEGRAL, HAARNESS_OP_HISTOGRAM,  HAARNESS_OP_EQUALIZE, HAARNESS_OP_STATS,
+      HAARNESS_OP_RESIZE,   HAARNESS_OP_DETECT,     HAARNESS_OP_BOX_SUMS, HAARNESS_OP_FEATURE,
+      HAARNESS_OP_CLAHE,    HAARNESS_OP_PROJECTIONS};
   if (std::ranges::count(ops, node.op()) == 0) return "it has no such op";
-  if (node.input_shape().type != HAARNESS_U8) return "it takes 8-bit images only";
   if (node.op() == HAARNESS_OP_DETECT && node.input_shape().width > max_detect_width) {
     return "the image is more than " + std::to_string(max_detect_width) + " pixels wide";
   }

@@ -7,7 +7,7 @@ namespace haarness::cpu {
 namespace {
 
 // Less than this takes no longer than handing it to another thread.
-constexpr size_t least_band_elements = size_t{128} << 10U;
+constexpr int64_t least_task_elements = 128 << 10;
 // What stays in a first-level cache beside the ops' own tables.
 constexpr size_t chunk_bytes = size_t{16} << 10U;
 
@@ -16,16 +16,19 @@ constexpr size_t chunk_bytes = size_t{16} << 10U;
 Schedule::Schedule(const haarness_graph& graph, sdk::HostValues& values, int threads)
     : graph_(graph), values_(values), threads_(threads) {}
 
+std::vector<Rows> Schedule::shares(int count, int64_t elements) const {
+  const auto tasks = static_cast<int>(
+      std::clamp<int64_t>(elements / least_task_elements, 1, std::min(threads_, count)));
+  std::vector<Rows> shares(tasks);
+  for (int task = 0; task < tasks; ++task) {
+    shares[task] = {sdk::cell_start(task, tasks, count), sdk::cell_start(task + 1, tasks, count)};
+  }
+  return shares;
+}
+
 std::vector<Rows> Schedule::bands(int value) const {
   const haarness_shape& shape = graph_.values[value]->shape;
-  const auto count = static_cast<int64_t>(std::clamp<size_t>(
-      sdk::element_count(shape) / least_band_elements, 1, std::min(threads_, shape.height)));
-  std::vector<Rows> bands(count);
-  for (int64_t band = 0; band < count; ++band) {
-    bands[band] = {static_cast<int>(shape.height * band / count),
-                   static_cast<int>(shape.height * (band + 1) / count)};
-  }
-  return bands;
+  return shares(shape.height, static_cast<int64_t>(sdk::element_count(shape)));
 }
 
 Phase& Schedule::next_phase() {

@@ -38,6 +38,8 @@ class Schedule {
   // At run time, these are the current frame's.
   sdk::HostValues& values() const { return values_; }
 
+  // Shares `count` items, which are `elements` of work in all, among as many tasks as pay off.
+  std::vector<Rows> shares(int count, int64_t elements) const;
   // How a row pass shares this value's rows among tasks.
   std::vector<Rows> bands(int value) const;
 

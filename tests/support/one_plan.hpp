@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -8,31 +9,37 @@
 
 namespace haarness::test {
 
-// A plan with one input, which returns every node's outputs into arrays that it owns.
+// A plan that returns its outputs into arrays that it owns.
 class OnePlan {
  public:
-  // `add_ops(graph, input)` builds the rest of the graph.
+  // `add_ops(graph, input)` builds the graph from its first input. The outputs are those that it
+  // exports, or else every node's.
   template <class AddOps>
   OnePlan(const Backend& backend, const Shape& input, const AddOps& add_ops)
       : plan_(backend, build(input, add_ops)) {
-    for (const Graph::Value& value : plan_.graph().values) {
-      const bool owned = value.role == HAARNESS_OUTPUT && value.shape.type != HAARNESS_LIST;
-      arrays_.push_back(owned ? Array(value.shape) : Array());
-      buffers_.push_back(arrays_.back().buffer());
+    for (const auto& [shape, role] : plan_.graph().values) {
+      const auto id = static_cast<ValueId>(buffers_.size());
+      const Array array =
+          role == HAARNESS_OUTPUT && shape.type != HAARNESS_LIST ? Array(shape) : Array();
+      buffers_.push_back(array.buffer());
+      if (role == HAARNESS_INPUT) inputs_.push_back(id);
+      if (role == HAARNESS_OUTPUT) outputs_.emplace_back(id, array);
     }
   }
 
-  OnePlan& run(const Array& input) {
-    buffers_[0] = input.buffer();
+  // Every input after the first gets `second`.
+  OnePlan& run(const Array& first, const Array& second = {}) {
+    for (const ValueId id : inputs_) buffers_[id] = (id == 0 ? first : second).buffer();
     plan_.submit(0, buffers_);
     plan_.wait(0);
     return *this;
   }
 
   // Outputs count from 0, in the order that they were added.
-  const Array& output(int index = 0) const { return arrays_[index + 1]; }
+  int output_count() const { return static_cast<int>(outputs_.size()); }
+  const Array& output(int index = 0) const { return outputs_[index].second; }
   std::span<const haarness_hit> hits(int index = 0) const {
-    return plan_.list<haarness_hit>(0, index + 1);
+    return plan_.list<haarness_hit>(0, outputs_[index].first);
   }
 
  private:
@@ -40,13 +47,16 @@ class OnePlan {
   static Graph build(const Shape& input, const AddOps& add_ops) {
     Graph graph;
     add_ops(graph, graph.add_input(input));
-    for (ValueId id = 0; id < std::ssize(graph.values); ++id) graph.export_value(id);
+    if (std::ranges::count(graph.values, HAARNESS_OUTPUT, &Graph::Value::role) == 0) {
+      for (ValueId id = 0; id < std::ssize(graph.values); ++id) graph.export_value(id);
+    }
     return graph;
   }
 
   Plan plan_;
-  std::vector<Array> arrays_;
   std::vector<Buffer> buffers_;
+  std::vector<ValueId> inputs_;
+  std::vector<std::pair<ValueId, Array>> outputs_;
 };
 
 // From an image to its grouped boxes.

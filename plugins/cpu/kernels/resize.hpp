@@ -6,12 +6,10 @@
 
 #include <memory>
 
-#include "schedule.hpp"
+#include "kernels/blocks.hpp"
 #include "simd/simd.hpp"
 
 namespace haarness::cpu {
-
-using Image = sdk::Plane<const uint8_t>;
 
 // Threads can share one, each with its own scratch.
 class Resizer {

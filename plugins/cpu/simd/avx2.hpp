@@ -32,6 +32,9 @@ HAARNESS_INLINE Pair<I32> widen(I16 v) {
 HAARNESS_INLINE Pair<I64> widen(I32 v) {
   return {_mm256_cvtepu32_epi64(_mm256_castsi256_si128(v)), _mm256_cvtepu32_epi64(upper_block(v))};
 }
+HAARNESS_INLINE Pair<F64> widen(F32 v) {
+  return {_mm256_cvtps_pd(_mm256_castps256_ps128(v)), _mm256_cvtps_pd(_mm256_extractf128_ps(v, 1))};
+}
 HAARNESS_INLINE I16 narrow(I32 a, I32 b) {
   return _mm256_permute4x64_epi64(_mm256_packs_epi32(a, b), 0xD8);
 }
@@ -42,6 +45,8 @@ HAARNESS_INLINE U8 narrow(I32 a, I32 b, I32 c, I32 d) {
 
 HAARNESS_INLINE I16 multiply_low(I16 a, I16 b) { return _mm256_mullo_epi16(a, b); }
 HAARNESS_INLINE I16 multiply_high(I16 a, I16 b) { return _mm256_mulhi_epi16(a, b); }
+HAARNESS_INLINE I16 multiply_high_unsigned(I16 a, I16 b) { return _mm256_mulhi_epu16(a, b); }
+HAARNESS_INLINE I64 multiply_even(I32 a, I32 b) { return _mm256_mul_epi32(a, b); }
 HAARNESS_INLINE I32 multiply_add_pairs(I16 a, I16 b) { return _mm256_madd_epi16(a, b); }
 HAARNESS_INLINE I64 sum_octets(U8 v) { return _mm256_sad_epu8(v, _mm256_setzero_si256()); }
 
@@ -59,6 +64,12 @@ HAARNESS_INLINE I32 prefix_sums(I32 v) {
   v += _mm256_slli_si256(v, 4);
   v += _mm256_slli_si256(v, 8);
   return v + move_block_up(_mm256_shuffle_epi32(v, 0xFF));
+}
+template <class V>
+  requires(V::size == lanes<int64_t>)
+HAARNESS_INLINE V prefix_sums(V v) {
+  v += as<V>(I64(_mm256_slli_si256(as<I64>(v), 8)));
+  return v + as<V>(I64(move_block_up(_mm256_shuffle_epi32(as<I64>(v), 0xEE))));
 }
 HAARNESS_INLINE I16 broadcast_last(I16 v) {
   return _mm256_permute4x64_epi64(last_of_each_block(v), 0xFF);

@@ -52,6 +52,10 @@ HAARNESS_INLINE Pair<I32> widen(I16 v) {
 HAARNESS_INLINE Pair<I64> widen(I32 v) {
   return {_mm512_cvtepu32_epi64(_mm512_castsi512_si256(v)), _mm512_cvtepu32_epi64(upper_half(v))};
 }
+HAARNESS_INLINE Pair<F64> widen(F32 v) {
+  return {_mm512_cvtps_pd(_mm512_castps512_ps256(v)),
+          _mm512_cvtps_pd(_mm512_extractf32x8_ps(v, 1))};
+}
 HAARNESS_INLINE I16 narrow(I32 a, I32 b) {
   return _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7),
                                   _mm512_packs_epi32(a, b));
@@ -64,6 +68,8 @@ HAARNESS_INLINE U8 narrow(I32 a, I32 b, I32 c, I32 d) {
 
 HAARNESS_INLINE I16 multiply_low(I16 a, I16 b) { return _mm512_mullo_epi16(a, b); }
 HAARNESS_INLINE I16 multiply_high(I16 a, I16 b) { return _mm512_mulhi_epi16(a, b); }
+HAARNESS_INLINE I16 multiply_high_unsigned(I16 a, I16 b) { return _mm512_mulhi_epu16(a, b); }
+HAARNESS_INLINE I64 multiply_even(I32 a, I32 b) { return _mm512_mul_epi32(a, b); }
 HAARNESS_INLINE I32 multiply_add_pairs(I16 a, I16 b) { return _mm512_madd_epi16(a, b); }
 HAARNESS_INLINE I64 sum_octets(U8 v) { return _mm512_sad_epu8(v, _mm512_setzero_si512()); }
 
@@ -84,6 +90,14 @@ HAARNESS_INLINE I16 prefix_sums(I16 v) {
   v += _mm512_alignr_epi32(v, zero, 12);
   v += _mm512_alignr_epi32(v, zero, 8);
   return v - odd;
+}
+template <class V>
+  requires(V::size == lanes<int64_t>)
+HAARNESS_INLINE V prefix_sums(V v) {
+  const __m512i zero = _mm512_setzero_si512();
+  v += as<V>(I64(_mm512_alignr_epi64(as<I64>(v), zero, 7)));
+  v += as<V>(I64(_mm512_alignr_epi64(as<I64>(v), zero, 6)));
+  return v + as<V>(I64(_mm512_alignr_epi64(as<I64>(v), zero, 4)));
 }
 HAARNESS_INLINE I16 broadcast_last(I16 v) { return _mm512_permutexvar_epi16(I16(int16_t{31}), v); }
 HAARNESS_INLINE I32 broadcast_last(I32 v) { return _mm512_permutexvar_epi32(I32(15), v); }

@@ -42,6 +42,12 @@ HAARNESS_INLINE int32_t* store_chosen(int32_t* out, I32 v, Bits chosen) {
   return out;
 }
 
+struct VectorByteCounter {
+  static bool available() { return false; }
+  void add(const uint8_t* /*bytes*/, int /*count*/, int32_t* /*counts*/) {}
+  void flush(int32_t* /*counts*/) {}
+};
+
 class ScalarByteTable {
  public:
   explicit ScalarByteTable(const uint8_t* table) : table_(table) {}

@@ -4,10 +4,12 @@
 //   load_first_bytes(p, n, fill)  n bytes, fewer than a vector, and then those of `fill`
 //   store_first_bytes(p, n, v)    stores only those
 //   load_widened(p)               bytes, as 16-bit lanes
-//   widen(v)                      unsigned lanes, as a pair of vectors of twice the width
+//   widen(v)                      unsigned or F32 lanes, as a pair of vectors of twice the width
 //   narrow(a, b), (a, b, c, d)    32-bit lanes in order, saturated to signed 16 or 8 bits
 //   interleave(a, b)              a0 b0 a1 b1 ...
 //   multiply_low, multiply_high   the halves of a signed 16-bit product
+//   multiply_high_unsigned
+//   multiply_even(a, b)           the 64-bit products of the even signed 32-bit lanes
 //   multiply_add_pairs(a, b)      a0 * b0 + a1 * b1, ...
 //   sum_octets(v)                 the sum of each eight bytes
 //   prefix_sums(v)                v0, v0 + v1, ...
@@ -24,17 +26,18 @@
 //   PairPicker(indices)(row)      as gather_pairs, for indices that rise by at most `reach` each;
 //                                 reads up to two vectors past the last
 //   ByteTable(table).map(from, n, to)
+//   VectorByteCounter             as kernels/counters.hpp describes, if it is available()
 #pragma once
 
 #include <algorithm>
 #include <cstring>
-#include <new>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #if defined(__AVX512BW__)
 #include "simd/avx512.hpp"
+#include "simd/avx512_byte_counter.hpp"
 #elif defined(__AVX2__)
 #include "simd/avx2.hpp"
 #else
@@ -104,6 +107,21 @@ HAARNESS_INLINE std::array<T, lanes<T>> lanes_of(Vector<T> v) {
   std::array<T, lanes<T>> each;
   store(each.data(), v);
   return each;
+}
+
+template <class T>
+HAARNESS_INLINE T sum_of_lanes(Vector<T> v) {
+  T sum = 0;
+  for (const T lane : lanes_of(v)) sum += lane;
+  return sum;
+}
+
+HAARNESS_INLINE F64 broadcast_last(F64 v) { return as<F64>(broadcast_last(as<I64>(v))); }
+
+// Saturates to 0..255.
+HAARNESS_INLINE U8 narrow_unsigned(const std::array<I32, 4>& v) {
+  const I32 middle(128);
+  return narrow(v[0] - middle, v[1] - middle, v[2] - middle, v[3] - middle) ^ splat<uint8_t>(128);
 }
 
 // The even bytes and the odd ones.

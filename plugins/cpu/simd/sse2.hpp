@@ -25,6 +25,9 @@ HAARNESS_INLINE Pair<I64> widen(I32 v) {
   const Pair<I32> halves = interleave(v, I32(0));
   return {as<I64>(halves[0]), as<I64>(halves[1])};
 }
+HAARNESS_INLINE Pair<F64> widen(F32 v) {
+  return {_mm_cvtps_pd(v), _mm_cvtps_pd(_mm_movehl_ps(v, v))};
+}
 HAARNESS_INLINE I16 narrow(I32 a, I32 b) { return _mm_packs_epi32(a, b); }
 HAARNESS_INLINE U8 narrow(I32 a, I32 b, I32 c, I32 d) {
   return _mm_packs_epi16(narrow(a, b), narrow(c, d));
@@ -32,6 +35,12 @@ HAARNESS_INLINE U8 narrow(I32 a, I32 b, I32 c, I32 d) {
 
 HAARNESS_INLINE I16 multiply_low(I16 a, I16 b) { return _mm_mullo_epi16(a, b); }
 HAARNESS_INLINE I16 multiply_high(I16 a, I16 b) { return _mm_mulhi_epi16(a, b); }
+HAARNESS_INLINE I16 multiply_high_unsigned(I16 a, I16 b) { return _mm_mulhi_epu16(a, b); }
+HAARNESS_INLINE I64 multiply_even(I32 a, I32 b) {
+  // Read as unsigned, a negative factor is 2^32 too large.
+  const I32 excess = ((a >> 31) & b) + ((b >> 31) & a);
+  return _mm_sub_epi64(_mm_mul_epu32(a, b), _mm_slli_epi64(excess, 32));
+}
 HAARNESS_INLINE I32 multiply_add_pairs(I16 a, I16 b) { return _mm_madd_epi16(a, b); }
 HAARNESS_INLINE I64 sum_octets(U8 v) { return _mm_sad_epu8(v, _mm_setzero_si128()); }
 
@@ -43,6 +52,11 @@ HAARNESS_INLINE I16 prefix_sums(I16 v) {
 HAARNESS_INLINE I32 prefix_sums(I32 v) {
   v += _mm_slli_si128(v, 4);
   return v + _mm_slli_si128(v, 8);
+}
+template <class V>
+  requires(V::size == lanes<int64_t>)
+HAARNESS_INLINE V prefix_sums(V v) {
+  return v + as<V>(I64(_mm_slli_si128(as<I64>(v), 8)));
 }
 HAARNESS_INLINE I16 broadcast_last(I16 v) {
   return _mm_shuffle_epi32(_mm_shufflehi_epi16(v, 0xFF), 0xFF);

@@ -1,0 +1,133 @@
+// The ops that read integral tables. The loops along a row are plain enough for the compiler to
+// vectorise, at any instruction set's width.
+#pragma once
+
+#include <cmath>
+#include <span>
+
+#include "kernels/blocks.hpp"
+#include "simd/simd.hpp"
+
+namespace haarness::cpu {
+
+// A rectangle's sum, for windows along a row.
+template <class T>
+class RectSums {
+ public:
+  RectSums() = default;
+  RectSums(const sdk::Plane<const T>& table, int x, int y, const haarness_rect& rect, bool tilted) {
+    const auto at = [&](int dx, int dy) { return table[y + rect.y + dy] + x + rect.x + dx; };
+    const int slant_x = tilted ? -rect.height : 0;
+    const int slant_y = tilted ? rect.width : 0;
+    corners_ = {at(0, 0), at(rect.width, slant_y), at(slant_x, rect.height),
+                at(rect.width + slant_x, rect.height + slant_y)};
+  }
+
+  // Integers may wrap on the way to a sum that fits.
+  HAARNESS_INLINE T operator[](ptrdiff_t x) const {
+    using Term = typename std::conditional_t<std::is_integral_v<T>, std::make_unsigned<T>,
+                                             std::type_identity<T>>::type;
+    return static_cast<T>(Term(corners_[0][x]) - Term(corners_[1][x]) - Term(corners_[2][x]) +
+                          Term(corners_[3][x]));
+  }
+
+ private:
+  std::array<const T*, 4> corners_{};
+};
+
+template <class T>
+void plan_box_sums(const sdk::Node& node, Schedule& schedule) {
+  const auto& params = node.params<haarness_box_sums_params>();
+  // Four scattered reads take about as long as a run of 32 elements.
+  const std::vector<Rows> shares = schedule.shares(params.region_count, 32LL * params.region_count);
+  schedule.add_tasks(std::ssize(shares), [=, &params, &values = schedule.values()](int share, int) {
+    const auto table = values.plane<const T>(node.input());
+    sdk::Sum<T>* sums = values.plane<sdk::Sum<T>>(node.output())[0];
+    for (int i = shares[share].begin; i < shares[share].end; ++i) {
+      const auto& [x, y, width, height] = params.regions[i];
+      sums[i] = RectSums<T>(table, x, y, {0, 0, width, height, 1}, false)[0];
+    }
+  });
+}
+
+template <class T>
+class FeatureReader {
+ public:
+  FeatureReader(const sdk::Node& node, const sdk::HostValues& values)
+      : params_(node.params<haarness_feature_params>()),
+        table_(values.plane<const T>(node.input(0))),
+        sums_(values.plane<const T>(node.input(1))),
+        squares_(values.plane<const sdk::Sum<T>>(node.input(2))) {}
+
+  // The responses of `count` windows, from (x, y) on and `step` apart.
+  template <class Step>
+  void read(int x, int y, int count, Step step, double* responses) const {
+    const int first_group = 2 - params_.rect_count % 2;
+    first_group == 1 ? add_rects<1, true>(0, x, y, count, step, responses)
+                     : add_rects<2, true>(0, x, y, count, step, responses);
+    for (int first = first_group; first < params_.rect_count; first += 2) {
+      add_rects<2, false>(first, x, y, count, step, responses);
+    }
+    if (sums_) normalize(x, y, count, step, responses);
+  }
+
+ private:
+  template <int rects, bool starts, class Step>
+  void add_rects(int first, int x, int y, int count, Step step, double* responses) const {
+    std::array<RectSums<T>, rects> sums;
+    std::array<double, rects> weights{};
+    for (int i = 0; i < rects; ++i) {
+      sums[i] = {table_, x, y, params_.rects[first + i], params_.tilted != 0};
+      weights[i] = params_.rects[first + i].weight;
+    }
+#pragma omp simd
+    for (ptrdiff_t i = 0; i < count; ++i) {
+      double response =
+          (starts ? 0 : responses[i]) + weights[0] * static_cast<double>(sums[0][i * step]);
+      if constexpr (rects == 2) response += weights[1] * static_cast<double>(sums[1][i * step]);
+      responses[i] = response;
+    }
+  }
+
+  template <class Step>
+  void normalize(int x, int y, int count, Step step, double* responses) const {
+    const haarness_rect window{0, 0, params_.window_width, params_.window_height, 1};
+    const double area = static_cast<double>(window.width) * window.height;
+    const RectSums<T> sums(sums_, x, y, window, false);
+    const RectSums<sdk::Sum<T>> squares(squares_, x, y, window, false);
+#pragma omp simd
+    for (ptrdiff_t i = 0; i < count; ++i) {
+      const auto sum = static_cast<double>(sums[i * step]);
+      const double variance = area * static_cast<double>(squares[i * step]) - sum * sum;
+      const double normalized = responses[i] * area / std::sqrt(variance);
+      responses[i] = variance > 0 ? normalized : 0;
+    }
+  }
+
+  const haarness_feature_params& params_;
+  sdk::Plane<const T> table_, sums_;
+  sdk::Plane<const sdk::Sum<T>> squares_;
+};
+
+template <class T>
+void plan_feature(const sdk::Node& node, Schedule& schedule) {
+  const auto& params = node.params<haarness_feature_params>();
+  schedule.add_row_pass(
+      node.output(), [=, &params, &values = schedule.values()](const Chunk& chunk) {
+        const FeatureReader<T> reader(node, values);
+        const auto result = values.plane<double>(node.output());
+        for (int row = chunk.rows.begin; row < chunk.rows.end; ++row) {
+          if (params.origins != nullptr) {
+            for (ptrdiff_t i = 0; i < result.width; ++i) {
+              reader.read(params.origins[2 * i], params.origins[2 * i + 1], 1, 0, result[0] + i);
+            }
+          } else if (params.step == 1) {
+            reader.read(0, row, result.width, std::integral_constant<int, 1>(), result[row]);
+          } else {
+            reader.read(0, row * params.step, result.width, params.step, result[row]);
+          }
+        }
+      });
+}
+
+}  // namespace haarness::cpu
