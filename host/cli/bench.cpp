@@ -198,7 +198,7 @@ std::vector<NamedBackend> contenders(const Registry& registry, const BackendChoi
     }
     const auto named = std::ranges::find(choice.named, name,
                                          [](const NamedBackend& entry) { return entry.name.text; });
-    all.push_back(named == choice.named.end() ? NamedBackend{Node::argument(name, "bench")}
+    all.push_back(named == choice.named.end() ? NamedBackend{ConfigNode::argument(name, "bench")}
                                               : *named);
   }
   return all;

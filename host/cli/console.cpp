@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <mutex>
 #include <utility>
@@ -42,7 +43,7 @@ void say(const std::string& line) { show("haarness: " + printable(line) + "\n");
 Progress::Progress(size_t input_count, bool records_on_standard_output)
     : input_count_(input_count),
       shown_(::isatty(STDERR_FILENO) != 0 &&
-             !(records_on_standard_output && ::isatty(STDOUT_FILENO) != 0)) {}
+             (!records_on_standard_output || ::isatty(STDOUT_FILENO) == 0)) {}
 
 Progress::~Progress() { show(""); }
 
@@ -58,7 +59,7 @@ void Progress::advance(const Record& record) {
     // Inputs that are not yet open are taken to be as long as the others.
     const double of_input = std::min(1.0, (record.index + 1.0) / record.frame_count);
     const double share = (record.input + of_input) / input_count_;
-    const auto left = static_cast<int64_t>(seconds * (1 - share) / share + 0.5);
+    const int64_t left = std::llround(seconds * (1 - share) / share);
     constexpr int width = 20;
     line = fmt::format("[{:<{}}] {:3.0f}%  {}  {}:{:02} left",
                        std::string(static_cast<size_t>(share * width), '#'), width, 100 * share,

@@ -86,7 +86,7 @@ int check(const Registry& registry, const std::string& only_backend) {
   if (only_backend.empty()) {
     std::erase(names, reference_name);
   } else {
-    find_name(Node::argument(only_backend, "--backend"), names, "unknown backend");
+    find_name(ConfigNode::argument(only_backend, "--backend"), names, "unknown backend");
     names = {only_backend};
   }
   int checked = 0;

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 fs::path bundle_folder() { return install_prefix() / "share" / "haarness" / "configs"; }
 
-const Node& expect_text(const Node& node, const std::string& what, const std::string& expected) {
+ConfigNode expect_text(ConfigNode node, const std::string& what, const std::string& expected) {
   if (node.text.empty()) {
     refuse(node.place, fmt::format("{} is {}; it must be {}", what, node.describe(), expected));
   }
@@ -25,22 +25,23 @@ const Node& expect_text(const Node& node, const std::string& what, const std::st
 }
 
 // The arguments, if there are any, or else what the file lists.
-std::vector<Node> read_paths(const Node& listed, const std::string& what,
-                             const std::vector<std::string>& arguments) {
-  std::vector<Node> paths = listed.as_list();
-  for (const Node& path : paths) expect_text(path, what, "a path");
+std::vector<ConfigNode> read_paths(const ConfigNode& listed, const std::string& what,
+                                   const std::vector<std::string>& arguments) {
+  std::vector<ConfigNode> paths = listed.as_list();
+  for (const ConfigNode& path : paths) expect_text(path, what, "a path");
   if (!arguments.empty()) paths.clear();
   for (const std::string& argument : arguments) {
-    paths.push_back(expect_text(Node::argument(argument, "command line"), what, "a path"));
+    paths.push_back(expect_text(ConfigNode::argument(argument, "command line"), what, "a path"));
   }
   return paths;
 }
 
-NamedBackend read_backend(const Node& entry) {
-  if (entry.kind != Node::Kind::map) return {expect_text(entry, "backend", "a name or a map")};
+NamedBackend read_backend(const ConfigNode& entry) {
+  if (entry.kind != ConfigNode::Kind::map)
+    return {expect_text(entry, "backend", "a name or a map")};
   NamedBackend backend;
   for (size_t i = 0; i < entry.keys.size(); ++i) {
-    const Node& value = expect_text(entry.items[i], entry.keys[i].text, "a single value");
+    const ConfigNode value = expect_text(entry.items[i], entry.keys[i].text, "a single value");
     if (entry.keys[i].text == "name") {
       backend.name = value;
     } else {
@@ -51,13 +52,13 @@ NamedBackend read_backend(const Node& entry) {
   return backend;
 }
 
-BackendChoice read_choice(const Node& listed, const Overrides& overrides) {
+BackendChoice read_choice(const ConfigNode& listed, const Overrides& overrides) {
   BackendChoice choice;
-  for (const Node& entry : listed.as_list()) choice.named.push_back(read_backend(entry));
+  for (const ConfigNode& entry : listed.as_list()) choice.named.push_back(read_backend(entry));
   if (!overrides.backend.empty()) choice.named.clear();
   std::istringstream names(overrides.backend);
   for (std::string name; std::getline(names, name, ',');) {
-    choice.named.push_back(read_backend(Node::argument(name, "--backend")));
+    choice.named.push_back(read_backend(ConfigNode::argument(name, "--backend")));
   }
   for (const NamedBackend& backend : choice.named) {
     if (backend.name.text != "auto") continue;
@@ -75,16 +76,16 @@ Assignment read_assignment(const std::string& text) {
     refuse("--set " + text, "write STAGE.OPTION=VALUE, as in faces.min_size=40");
   }
   const std::string place = "--set " + text.substr(0, equals);
-  return {Node::argument(text.substr(0, dot), place),
-          Node::argument(text.substr(dot + 1, equals - dot - 1), place),
-          Node::argument(text.substr(equals + 1), place)};
+  return {ConfigNode::argument(text.substr(0, dot), place),
+          ConfigNode::argument(text.substr(dot + 1, equals - dot - 1), place),
+          ConfigNode::argument(text.substr(equals + 1), place)};
 }
 
 }  // namespace
 
-Config read_config(const Node& root, const Overrides& overrides) {
+Config read_config(const ConfigNode& root, const Overrides& overrides) {
   const Names keys = {"source", "backend", "stages", "outputs"};
-  std::map<std::string, Node> sections;
+  std::map<std::string, ConfigNode> sections;
   for (size_t i = 0; i < root.keys.size(); ++i) {
     sections[keys[find_name(root.keys[i], keys, "unknown key")]] = root.items[i];
   }

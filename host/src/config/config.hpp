@@ -25,12 +25,12 @@ struct Overrides {
 struct Config {
   Pipeline pipeline;
   BackendChoice backend;
-  std::vector<Node> sources;
-  std::vector<Node> outputs;
+  std::vector<ConfigNode> sources;
+  std::vector<ConfigNode> outputs;
 };
 
 // Throws a usage error for the first fault.
-Config read_config(const Node& root, const Overrides& overrides = {});
+Config read_config(const ConfigNode& root, const Overrides& overrides = {});
 
 // The file that `name` means: a path, or else a bundled pipeline's name.
 std::filesystem::path find_config(const std::string& name);

@@ -9,17 +9,17 @@
 namespace haarness {
 
 // A piece of configuration as the user wrote it, before it is checked.
-struct Node {
+struct ConfigNode {
   enum class Kind { empty, text, list, map };
 
   Kind kind = Kind::empty;
   std::string text = {};
-  std::string place = {};        // starts a message: "faces.yaml:12:5", or "--set"
-  std::string folder = {};       // what a relative path in `text` starts from
-  std::vector<Node> items = {};  // of a list or a map
-  std::vector<Node> keys = {};   // of a map: one text for each item, all different
+  std::string place = {};              // starts a message: "faces.yaml:12:5", or "--set"
+  std::string folder = {};             // what a relative path in `text` starts from
+  std::vector<ConfigNode> items = {};  // of a list or a map
+  std::vector<ConfigNode> keys = {};   // of a map: one text for each item, all different
 
-  static Node argument(std::string text, std::string place) {
+  static ConfigNode argument(std::string text, std::string place) {
     return {Kind::text, std::move(text), std::move(place)};
   }
 
@@ -32,9 +32,9 @@ struct Node {
   }
 
   // Where one value may stand for a list of one.
-  std::vector<Node> as_list() const {
+  std::vector<ConfigNode> as_list() const {
     if (kind == Kind::empty) return {};
-    return kind == Kind::list ? items : std::vector<Node>{*this};
+    return kind == Kind::list ? items : std::vector<ConfigNode>{*this};
   }
 };
 

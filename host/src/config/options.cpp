@@ -13,11 +13,11 @@ namespace haarness {
 namespace {
 
 template <class Number>
-std::optional<Number> parse_number(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
+std::optional<Number> parse_number(const std::string& text) {
+  const char* begin = text.data() + (text.starts_with('+') ? 1 : 0);
   Number number{};
   const char* end = text.data() + text.size();
-  const auto [stop, status] = std::from_chars(text.data(), end, number);
+  const auto [stop, status] = std::from_chars(begin, end, number);
   if (status != std::errc() || stop != end) return std::nullopt;
   return number;
 }
@@ -27,18 +27,18 @@ class Reader {
  public:
   Reader(const std::string& subject, const Option& option) : subject_(subject), option_(option) {}
 
-  std::string text(const Node& node) const {
+  std::string text(const ConfigNode& node) const {
     if (node.text.empty()) reject(node);
     return node.text;
   }
 
-  int integer(const Node& node) const {
+  int integer(const ConfigNode& node) const {
     const auto number = parse_number<int>(node.text);
     if (!number || *number < option_.minimum || *number > option_.maximum) reject(node);
     return *number;
   }
 
-  double real(const Node& node) const {
+  double real(const ConfigNode& node) const {
     std::string pointed = node.text;
     std::ranges::replace(pointed, ',', '.');
     const auto number = parse_number<double>(pointed);
@@ -51,16 +51,16 @@ class Reader {
     return *number;
   }
 
-  Size size(const Node& node) const {
-    if (node.kind != Node::Kind::list) return {integer(node), integer(node)};
+  Size size(const ConfigNode& node) const {
+    if (node.kind != ConfigNode::Kind::list) return {integer(node), integer(node)};
     if (node.items.size() != 2) reject(node);
     return {integer(node.items[0]), integer(node.items[1])};
   }
 
-  Names names(const Node& node) const {
+  Names names(const ConfigNode& node) const {
     Names names;
-    for (const Node& item : node.as_list()) {
-      if (item.kind != Node::Kind::text) reject(item);
+    for (const ConfigNode& item : node.as_list()) {
+      if (item.kind != ConfigNode::Kind::text) reject(item);
       find_name(item, option_.choices, fmt::format("{}: {} cannot hold", subject_, option_.name));
       if (std::ranges::count(names, item.text) > 0) {
         refuse(item.place, fmt::format("{}: {} has '{}' twice", subject_, option_.name, item.text));
@@ -72,7 +72,7 @@ class Reader {
   }
 
  private:
-  [[noreturn]] void reject(const Node& node) const {
+  [[noreturn]] void reject(const ConfigNode& node) const {
     refuse(node.place, fmt::format("{}: {} is {}; it must be {}", subject_, option_.name,
                                    node.describe(), option_.expects()));
   }
@@ -98,7 +98,7 @@ std::string Option::expects() const {
   }
 }
 
-Options::Options(std::string subject, std::span<const Option> declared, const Node& given)
+Options::Options(std::string subject, std::span<const Option> declared, const ConfigNode& given)
     : subject_(std::move(subject)), place_(given.place) {
   for (size_t i = 0; i < given.keys.size(); ++i) {
     add(declared[find_name(given.keys[i], names_of(declared), subject_ + " has no option")],
@@ -109,11 +109,11 @@ Options::Options(std::string subject, std::span<const Option> declared, const No
     if (option.required) {
       refuse(place_, fmt::format("{} needs the option '{}'", subject_, option.name));
     }
-    if (!option.fallback.empty()) add(option, Node::argument(option.fallback, place_));
+    if (!option.fallback.empty()) add(option, ConfigNode::argument(option.fallback, place_));
   }
 }
 
-void Options::add(const Option& option, const Node& node) {
+void Options::add(const Option& option, const ConfigNode& node) {
   const Reader read(subject_, option);
   Entry& entry = values_[option.name];
   entry.node = node;
@@ -140,7 +140,7 @@ std::string Options::place(const std::string& name) const {
   return fmt::format("{}: {}", has(name) ? node(name).place : place_, subject_);
 }
 
-size_t find_name(const Node& name, const Names& all, const std::string& complaint) {
+size_t find_name(const ConfigNode& name, const Names& all, const std::string& complaint) {
   const auto found = std::ranges::find(all, name.text);
   if (found == all.end()) {
     refuse(name.place,

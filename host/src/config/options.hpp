@@ -40,7 +40,7 @@ struct Option {
 class Options {
  public:
   // `given` is a map, or empty. Usage errors name their place and then `subject`.
-  Options(std::string subject, std::span<const Option> declared, const Node& given);
+  Options(std::string subject, std::span<const Option> declared, const ConfigNode& given);
 
   // Whether it was given or has a default.
   bool has(const std::string& name) const { return values_.contains(name); }
@@ -49,17 +49,17 @@ class Options {
     return std::get<T>(values_.at(name).value);
   }
   // As written, with the folder that a path is relative to.
-  const Node& node(const std::string& name) const { return values_.at(name).node; }
+  const ConfigNode& node(const std::string& name) const { return values_.at(name).node; }
   // The start of a message about the option: "faces.yaml:12:5: detect".
   std::string place(const std::string& name) const;
 
  private:
   struct Entry {
-    Node node;
+    ConfigNode node;
     std::variant<std::string, int, double, Size, Names> value;
   };
 
-  void add(const Option& option, const Node& node);
+  void add(const Option& option, const ConfigNode& node);
 
   std::string subject_;
   std::string place_;
@@ -68,7 +68,7 @@ class Options {
 
 // The index in `all` of the node's text. If it is not there, throws a usage error that gives the
 // complaint, the text and the nearest name.
-size_t find_name(const Node& name, const Names& all, const std::string& complaint);
+size_t find_name(const ConfigNode& name, const Names& all, const std::string& complaint);
 
 template <class Range>
 Names names_of(const Range& items) {

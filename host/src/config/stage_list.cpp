@@ -19,16 +19,16 @@ constexpr std::array<std::string_view, 7> reserved_names = {"source", "frame",  
 struct Draft {
   const StageType* type;
   std::string name;
-  Node options;
+  ConfigNode options;
 };
 
-Draft read_draft(const Node& entry) {
-  const bool is_map = entry.kind == Node::Kind::map && !entry.keys.empty();
-  if (!is_map && entry.kind != Node::Kind::text) {
+Draft read_draft(const ConfigNode& entry) {
+  const bool is_map = entry.kind == ConfigNode::Kind::map && !entry.keys.empty();
+  if (!is_map && entry.kind != ConfigNode::Kind::text) {
     refuse(entry.place, fmt::format("a stage is {}; write '- NAME' or '- NAME: {{OPTION: VALUE}}'",
                                     entry.describe()));
   }
-  const Node& op = is_map ? entry.keys[0] : entry;
+  const ConfigNode& op = is_map ? entry.keys[0] : entry;
   const StageType& type = stage_types()[find_name(op, names_of(stage_types()), "unknown stage")];
   if (entry.keys.size() > 1) {
     refuse(entry.keys[1].place,
@@ -36,14 +36,14 @@ Draft read_draft(const Node& entry) {
                        "stage with '- '",
                        entry.keys[1].text, op.text));
   }
-  Draft draft{&type, type.name, is_map ? entry.items[0] : Node{}};
-  Node& options = draft.options;
-  if (options.kind == Node::Kind::text || options.kind == Node::Kind::list) {
+  Draft draft{&type, type.name, is_map ? entry.items[0] : ConfigNode{}};
+  ConfigNode& options = draft.options;
+  if (options.kind == ConfigNode::Kind::text || options.kind == ConfigNode::Kind::list) {
     refuse(options.place, fmt::format("{}: the options are {}; write them as {{OPTION: VALUE}}",
                                       type.name, options.describe()));
   }
   options.place = op.place;
-  const auto name = std::ranges::find(options.keys, "name", &Node::text);
+  const auto name = std::ranges::find(options.keys, "name", &ConfigNode::text);
   if (name != options.keys.end()) draft.name = options.items[name - options.keys.begin()].text;
   return draft;
 }
@@ -52,12 +52,13 @@ void assign(Draft& draft, const Assignment& assignment) {
   const std::vector<Option>& declared = draft.type->options;
   const Option& option = declared[find_name(assignment.option, names_of(declared),
                                             draft.type->name + " has no option")];
-  Node value = assignment.value;
+  ConfigNode value = assignment.value;
   if (option.type != Option::Type::text && value.text.starts_with('[')) {
     value = parse_yaml(value.text, value.place);
   }
-  Node& map = draft.options;
-  const size_t index = std::ranges::find(map.keys, option.name, &Node::text) - map.keys.begin();
+  ConfigNode& map = draft.options;
+  const size_t index =
+      std::ranges::find(map.keys, option.name, &ConfigNode::text) - map.keys.begin();
   if (index == map.keys.size()) {
     map.keys.push_back(assignment.option);
     map.items.emplace_back();
@@ -93,8 +94,8 @@ int read_input(const Options& options, const Pipeline& earlier) {
 
 }  // namespace
 
-Pipeline read_stages(const Node& list, std::span<const Assignment> assignments) {
-  if (list.kind != Node::Kind::list) {
+Pipeline read_stages(const ConfigNode& list, std::span<const Assignment> assignments) {
+  if (list.kind != ConfigNode::Kind::list) {
     refuse(list.place, fmt::format("stages is {}; it must be a list, with '- ' before each stage",
                                    list.describe()));
   }
@@ -103,7 +104,7 @@ Pipeline read_stages(const Node& list, std::span<const Assignment> assignments) 
   }
   std::vector<Draft> drafts;
   drafts.reserve(list.items.size());
-  for (const Node& entry : list.items) drafts.push_back(read_draft(entry));
+  for (const ConfigNode& entry : list.items) drafts.push_back(read_draft(entry));
   for (const Assignment& assignment : assignments) {
     assign(drafts[find_name(assignment.owner, names_of(drafts), "no stage is named")], assignment);
   }

@@ -9,12 +9,12 @@ namespace haarness {
 
 // One --set: OWNER.OPTION=VALUE.
 struct Assignment {
-  Node owner;
-  Node option;
-  Node value;
+  ConfigNode owner;
+  ConfigNode option;
+  ConfigNode value;
 };
 
 // Checks the list under `stages`, with the assignments made, and links each stage to its input.
-Pipeline read_stages(const Node& list, std::span<const Assignment> assignments);
+Pipeline read_stages(const ConfigNode& list, std::span<const Assignment> assignments);
 
 }  // namespace haarness

@@ -17,19 +17,19 @@
 namespace haarness {
 namespace {
 
-bool is_digits(const Node& node) {
+bool is_digits(const ConfigNode& node) {
   return !node.text.empty() && node.text.find_first_not_of("0123456789") == std::string::npos;
 }
 
-void check_keys(const Node& map) {
+void check_keys(const ConfigNode& map) {
   std::set<std::string_view> seen;
   for (size_t i = 0; i < map.keys.size(); ++i) {
-    const Node& key = map.keys[i];
-    if (key.kind != Node::Kind::text) {
+    const ConfigNode& key = map.keys[i];
+    if (key.kind != ConfigNode::Kind::text) {
       refuse(key.place, fmt::format("a key is {}; it must be a name", key.describe()));
     }
     // Between braces, "a: 1,5" reads as "a: 1" and then the key "5".
-    if (i > 0 && is_digits(key) && map.items[i].kind == Node::Kind::empty &&
+    if (i > 0 && is_digits(key) && map.items[i].kind == ConfigNode::Kind::empty &&
         is_digits(map.items[i - 1])) {
       refuse(map.items[i - 1].place,
              fmt::format("{0} is '{1},{2}', with a decimal comma; write {1}.{2}",
@@ -52,14 +52,14 @@ class TreeBuilder : public YAML::EventHandler {
     if (mark.is_null()) return name_;
     return fmt::format("{}:{}:{}", name_, mark.line + 1, mark.column + 1);
   }
-  Node take_root() {
+  ConfigNode take_root() {
     if (root_.place.empty()) root_.place = name_;
     return std::move(root_);
   }
 
  private:
   struct Open {
-    Node node;
+    ConfigNode node;
     YAML::anchor_t anchor;
   };
 
@@ -71,12 +71,12 @@ class TreeBuilder : public YAML::EventHandler {
   }
   void OnDocumentEnd() override {}
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    start(Node::Kind::empty, mark, anchor);
+    start(ConfigNode::Kind::empty, mark, anchor);
     finish();
   }
   void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                 const std::string& text) override {
-    start(Node::Kind::text, mark, anchor, text);
+    start(ConfigNode::Kind::text, mark, anchor, text);
     finish();
   }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -87,16 +87,16 @@ class TreeBuilder : public YAML::EventHandler {
   }
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value /*style*/) override {
-    start(Node::Kind::list, mark, anchor);
+    start(ConfigNode::Kind::list, mark, anchor);
   }
   void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value /*style*/) override {
-    start(Node::Kind::map, mark, anchor);
+    start(ConfigNode::Kind::map, mark, anchor);
   }
   void OnSequenceEnd() override { finish(); }
   void OnMapEnd() override { finish(); }
 
-  void count(const Node& node, size_t depth, const YAML::Mark& mark) {
+  void count(const ConfigNode& node, size_t depth, const YAML::Mark& mark) {
     if (depth > max_yaml_depth) {
       refuse(place(mark), fmt::format("the nesting is deeper than {} levels", max_yaml_depth));
     }
@@ -105,14 +105,14 @@ class TreeBuilder : public YAML::EventHandler {
       refuse(place(mark), fmt::format("with aliases expanded, there are over {} values or {} bytes",
                                       max_yaml_values, max_yaml_bytes));
     }
-    for (const Node& key : node.keys) count(key, depth + 1, mark);
-    for (const Node& item : node.items) count(item, depth + 1, mark);
+    for (const ConfigNode& key : node.keys) count(key, depth + 1, mark);
+    for (const ConfigNode& item : node.items) count(item, depth + 1, mark);
   }
 
-  void start(Node::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor,
+  void start(ConfigNode::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor,
              const std::string& text = {}) {
     if (text.find('\0') != std::string::npos) refuse(place(mark), "the text has a NUL character");
-    Node node{kind, text, place(mark), folder_};
+    ConfigNode node{kind, text, place(mark), folder_};
     count(node, open_.size(), mark);
     open_.push_back({std::move(node), anchor});
   }
@@ -125,30 +125,30 @@ class TreeBuilder : public YAML::EventHandler {
     attach(std::move(done.node));
   }
 
-  void attach(Node node) {
+  void attach(ConfigNode node) {
     if (open_.empty()) {
-      if (node.kind == Node::Kind::empty) return;
+      if (node.kind == ConfigNode::Kind::empty) return;
       if (!root_.place.empty()) refuse(node.place, "a second document starts here; keep only one");
       root_ = std::move(node);
       return;
     }
-    Node& parent = open_.back().node;
-    if (parent.kind != Node::Kind::map) {
+    ConfigNode& parent = open_.back().node;
+    if (parent.kind != ConfigNode::Kind::map) {
       parent.items.push_back(std::move(node));
     } else if (parent.keys.size() == parent.items.size()) {
       parent.keys.push_back(std::move(node));
     } else {
       // The parser marks a missing value at whatever comes next.
-      if (node.kind == Node::Kind::empty) node.place = parent.keys.back().place;
+      if (node.kind == ConfigNode::Kind::empty) node.place = parent.keys.back().place;
       parent.items.push_back(std::move(node));
     }
   }
 
   std::string name_;
   std::string folder_;
-  Node root_;
+  ConfigNode root_;
   std::vector<Open> open_;
-  std::map<YAML::anchor_t, Node> anchors_;
+  std::map<YAML::anchor_t, ConfigNode> anchors_;
   int document_start_ = -1;
   size_t values_ = 0;
   size_t text_bytes_ = 0;
@@ -173,7 +173,7 @@ void refuse_false_spaces(const std::string& line, const std::string& line_place)
 
 }  // namespace
 
-Node parse_yaml(std::string yaml, const std::string& name, const std::string& folder) {
+ConfigNode parse_yaml(std::string yaml, const std::string& name, const std::string& folder) {
   if (yaml.size() > max_yaml_bytes) {
     refuse(name, fmt::format("it is over {} bytes, too large for a pipeline", max_yaml_bytes));
   }
@@ -200,7 +200,7 @@ Node parse_yaml(std::string yaml, const std::string& name, const std::string& fo
   return builder.take_root();
 }
 
-Node load_yaml(const std::filesystem::path& file) {
+ConfigNode load_yaml(const std::filesystem::path& file) {
   std::ifstream stream(file, std::ios::binary);
   std::string yaml;
   for (char block[4096]; stream && yaml.size() <= max_yaml_bytes;) {

@@ -13,7 +13,7 @@ inline constexpr size_t max_yaml_depth = 32;
 inline constexpr size_t max_yaml_values = 100'000;
 
 // Both throw a usage error that starts with the name, line and column.
-Node load_yaml(const std::filesystem::path& file);
-Node parse_yaml(std::string yaml, const std::string& name, const std::string& folder = {});
+ConfigNode load_yaml(const std::filesystem::path& file);
+ConfigNode parse_yaml(std::string yaml, const std::string& name, const std::string& folder = {});
 
 }  // namespace haarness

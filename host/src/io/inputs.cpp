@@ -87,7 +87,7 @@ std::vector<std::string> media_in(const fs::path& folder, std::error_code& error
   return names;
 }
 
-void add_folder(const Node& folder, std::vector<InputPath>& inputs) {
+void add_folder(const ConfigNode& folder, std::vector<InputPath>& inputs) {
   std::error_code error;
   const std::vector<std::string> names = media_in(folder.path(), error);
   if (names.empty()) {
@@ -100,7 +100,7 @@ void add_folder(const Node& folder, std::vector<InputPath>& inputs) {
   }
 }
 
-[[noreturn]] void refuse_missing(const Node& source, const std::error_code& error) {
+[[noreturn]] void refuse_missing(const ConfigNode& source, const std::error_code& error) {
   std::error_code unreadable;
   const std::string hint =
       suggest_name(source.path().filename().string(),
@@ -111,9 +111,9 @@ void add_folder(const Node& folder, std::vector<InputPath>& inputs) {
 
 }  // namespace
 
-std::vector<InputPath> list_inputs(std::span<const Node> sources) {
+std::vector<InputPath> list_inputs(std::span<const ConfigNode> sources) {
   std::vector<InputPath> inputs;
-  for (const Node& source : sources) {
+  for (const ConfigNode& source : sources) {
     std::error_code error;
     const fs::file_status status = fs::status(source.path(), error);
     const bool is_live =

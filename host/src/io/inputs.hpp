@@ -19,7 +19,7 @@ struct InputPath {
 
 // The files that the sources mean, with each folder's in byte order. Throws a usage error for a
 // source that does not exist or is of a kind that cannot be read.
-std::vector<InputPath> list_inputs(std::span<const Node> sources);
+std::vector<InputPath> list_inputs(std::span<const ConfigNode> sources);
 
 // Y4M and PGM are known by their first bytes, and all else goes to the decoder plugin, with at most
 // `threads` threads unless that is 0. The registry must outlive the inputs.

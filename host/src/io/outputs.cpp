@@ -14,7 +14,8 @@ namespace fs = std::filesystem;
 constexpr const char* distinct_paths = "$frame, $table and $source give each result its own path";
 
 // Replaces the variables in one pass, so that a '$' in a value stays text. "$$" is one '$'.
-fs::path expand(const Node& pattern, std::string_view source, int64_t frame, std::string table) {
+fs::path expand(const ConfigNode& pattern, std::string_view source, int64_t frame,
+                std::string table) {
   // A name from the user is one part of a path, and never a way out of the folder.
   std::ranges::replace(table, '/', '_');
   std::string stem = fs::path(source).stem();
@@ -34,7 +35,7 @@ fs::path expand(const Node& pattern, std::string_view source, int64_t frame, std
         variables, [&](const std::string& variable) { return rest.starts_with(variable); });
     const std::string word(rest.substr(0, rest.find_first_of("./-_$", 1)));
     const size_t index =
-        find_name(Node::argument(known == variables.end() ? word : *known, pattern.place),
+        find_name(ConfigNode::argument(known == variables.end() ? word : *known, pattern.place),
                   variables, "save has the unknown variable");
     path += values[index];
     rest.remove_prefix(variables[index].size());
@@ -44,11 +45,11 @@ fs::path expand(const Node& pattern, std::string_view source, int64_t frame, std
 
 }  // namespace
 
-Outputs::Outputs(std::span<const Node> outputs, const Pipeline& pipeline,
+Outputs::Outputs(std::span<const ConfigNode> outputs, const Pipeline& pipeline,
                  std::span<const InputPath> inputs)
     : claims_(inputs) {
-  if (outputs.empty()) add_output(Node::argument("-", "standard output"));
-  for (const Node& output : outputs) add_output(output);
+  if (outputs.empty()) add_output(ConfigNode::argument("-", "standard output"));
+  for (const ConfigNode& output : outputs) add_output(output);
   for (size_t index = 0; index < pipeline.steps.size(); ++index) {
     add_saves(pipeline.steps[index], index);
   }
@@ -65,7 +66,7 @@ Outputs::Outputs(std::span<const Node> outputs, const Pipeline& pipeline,
   }
 }
 
-void Outputs::add_output(const Node& output) {
+void Outputs::add_output(const ConfigNode& output) {
   const fs::path path = output.text == "-" ? fs::path() : output.path();
   if (const auto reason = claims_.claim(path)) {
     refuse(output.place, fmt::format("the output {} {}", output.text, *reason));
@@ -86,7 +87,7 @@ void Outputs::add_output(const Node& output) {
 
 void Outputs::add_saves(const Step& step, size_t index) {
   if (!step.save) return;
-  const Node& pattern = *step.save;
+  const ConfigNode& pattern = *step.save;
   const bool is_image = step.type->yields == Yield::image;
   const std::string extension = lower_extension(pattern.text);
   if (extension != ".npy" && !(is_image && (extension == ".png" || extension == ".pgm"))) {

@@ -17,7 +17,7 @@ class Outputs {
  public:
   // No outputs means standard output. Throws a usage error for a path that is of an unknown format,
   // is an input, or would get several results. The pipeline must outlive this.
-  Outputs(std::span<const Node> outputs, const Pipeline& pipeline,
+  Outputs(std::span<const ConfigNode> outputs, const Pipeline& pipeline,
           std::span<const InputPath> inputs);
 
   bool uses_standard_output() const;
@@ -28,13 +28,13 @@ class Outputs {
  private:
   // One array of one step.
   struct Save {
-    const Node* pattern;
+    const ConfigNode* pattern;
     size_t step;
     size_t array;
     std::string table;  // for an image, the step's name
   };
 
-  void add_output(const Node& output);
+  void add_output(const ConfigNode& output);
   void add_saves(const Step& step, size_t index);
   void open(const Record& first);
   void save(const Save& save, const Record& record);

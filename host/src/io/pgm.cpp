@@ -72,7 +72,7 @@ class PgmSource final : public RawSource {
       RawSource::read_row(gray);
       return;
     }
-    for (uint16_t& sample : wide_row_) sample = std::min(read_number(), int{UINT16_MAX});
+    for (uint16_t& sample : wide_row_) sample = std::min(read_number(), UINT16_MAX);
     levels_.convert(wide_row_.data(), gray, geometry_.width);
   }
 

@@ -19,7 +19,7 @@ struct Step {
   int input = source;  // or the earlier step whose image it reads
   Stage stage;
   bool keep_arrays = false;  // whether its image or tables come back from the backend
-  std::optional<Node> save = {};
+  std::optional<ConfigNode> save = {};
 };
 
 // Checked stages, for frames of any size on any backend.

@@ -29,8 +29,8 @@ Placer::Placer(const Registry& registry, const BackendChoice& choice, Notify not
   for (const NamedBackend& named : choice.named) load_named(registry, named);
   for (const BackendSetting& setting : choice.shared) share(setting, true);
   if (choice.threads != 0) {
-    share({Node::argument(threads_option, "--threads"),
-           Node::argument(std::to_string(choice.threads), "--threads")},
+    share({ConfigNode::argument(threads_option, "--threads"),
+           ConfigNode::argument(std::to_string(choice.threads), "--threads")},
           false);
   }
 }

@@ -17,12 +17,12 @@ namespace haarness {
 using Notify = std::function<void(const std::string& line)>;
 
 struct BackendSetting {
-  Node name;
-  Node value;
+  ConfigNode name;
+  ConfigNode value;
 };
 
 struct NamedBackend {
-  Node name;
+  ConfigNode name;
   std::vector<BackendSetting> settings = {};
 };
 

@@ -42,7 +42,7 @@ Json describe_boxes(std::vector<Detection> boxes, Size searched, Size first) {
 }
 
 Stage configure(const Options& options) {
-  const Node& name = options.node("cascade");
+  const ConfigNode& name = options.node("cascade");
   const std::shared_ptr<const Cascade> cascade = at_place(
       options.place("cascade"), [&] { return load_cascade(find_cascade(name.text, name.folder)); });
   const SearchOptions limits{options.get<double>("scale_factor"), options.get<int>("min_neighbors"),
