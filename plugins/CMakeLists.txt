@@ -10,3 +10,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
 else()
   haarness_leave_out("the sse2 and openmp backends" "they need an x86-64 processor")
 endif()
+
+add_subdirectory(gpu)
+add_subdirectory(cuda)
+add_subdirectory(opencl)

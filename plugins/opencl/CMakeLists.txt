@@ -1,0 +1,26 @@
+find_package(OpenCL)
+find_path(OPENCL_HPP_DIR CL/opencl.hpp)
+if(NOT OpenCL_FOUND OR NOT OPENCL_HPP_DIR)
+  haarness_leave_out("the opencl backend" "OpenCL's loader or C++ headers were not found")
+  return()
+endif()
+
+set(common "")
+haarness_gpu_append(common ${CMAKE_CURRENT_SOURCE_DIR}/prelude.cl)
+haarness_gpu_append(common ${CMAKE_CURRENT_SOURCE_DIR}/../gpu/kernels/arguments.cl)
+set(programs "")
+get_property(names GLOBAL PROPERTY HAARNESS_GPU_PROGRAMS)
+foreach(name IN LISTS names)
+  get_property(text GLOBAL PROPERTY HAARNESS_GPU_TEXT_${name})
+  string(APPEND programs "{\"${name}\", R\"text(${common}${text})text\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT programs.inc CONTENT "@programs@" @ONLY)
+
+# A library of its own, so that tests can put the launch plan on a device that they alter.
+add_library(haarness_opencl STATIC device.cpp program_cache.cpp queue.cpp)
+target_include_directories(haarness_opencl PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(haarness_opencl SYSTEM PUBLIC ${OPENCL_HPP_DIR})
+target_link_libraries(haarness_opencl PUBLIC haarness_gpu OpenCL::OpenCL)
+
+haarness_add_plugin(opencl plugin.cpp)
+target_link_libraries(haarness-opencl PRIVATE haarness_opencl)
