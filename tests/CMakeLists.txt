@@ -29,6 +29,7 @@ add_subdirectory(cli)
 add_subdirectory(conformance)
 add_subdirectory(plugins)
 add_subdirectory(unit/pipeline)
+add_subdirectory(gpu)
 
 # Debian has OpenCV's CMake package only in libopencv-dev, which pulls in every module.
 find_path(OPENCV_INCLUDE_DIR opencv2/objdetect.hpp PATH_SUFFIXES opencv4)
