@@ -5,12 +5,14 @@
 #include <deque>
 
 #include "op.hpp"
+#include "ops/general.hpp"
 #include "slot.hpp"
 
 namespace haarness::gpu {
 namespace {
 
 const OpKind* kind_of(const sdk::Node& node) {
+  if (!is_plain(node)) return nullptr;
   for (const OpKind* kind :
        {&detect_op, &equalize_op, &histogram_op, &integral_op, &resize_op, &stats_op}) {
     if (node.op() == kind->name) return kind;

@@ -85,7 +85,7 @@ TEST_P(GpuPlugin, BufferOfAnotherKindOfDeviceIsRefused) {
   const Backend backend = open_backend(GetParam());
   const haarness_memory other = backend.device_memory() ^ (HAARNESS_CUDA | HAARNESS_OPENCL);
   const Shape shape{HAARNESS_U8, 8, 8};
-  OnePlan plan(backend, shape, add_histogram);
+  OnePlan plan(backend, shape, [](Graph& graph, ValueId image) { add_histogram(graph, image); });
   EXPECT_THAT([&] { plan.run(Array(shape, other, std::make_shared<int>())); },
               testing::ThrowsMessage<Error>(HasSubstr("another kind of device")));
 }

@@ -21,6 +21,17 @@ typedef struct {
   u64 lowest, highest;  // keys: see stats.cl
 } PartialStats;
 
+// As HAARNESS_STAT_*.
+enum {
+  stat_elements, stat_sum, stat_squares, stat_squares_high, stat_min, stat_max, stat_min_at,
+  stat_max_at, stat_in_range, stat_dot, stat_dot_high, stat_difference, stat_count
+};
+
+typedef struct {
+  u64 offset_bytes;
+  int partials, pixels;
+} StatsResult;
+
 // ---- integral
 
 enum { band_rows = 4, strip_columns = 16, strip_slices = group_size / (strip_columns / 4) };

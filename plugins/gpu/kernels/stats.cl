@@ -50,20 +50,22 @@ KERNEL gather_stats(GLOBAL const u8* memory, GLOBAL PartialStats* partials, cons
   if (thread_index() == 0) partials[group_index()] = stats;
 }
 
-KERNEL finish_stats(GLOBAL const PartialStats* partials, GLOBAL u8* memory, const Transform rows) {
+KERNEL finish_stats(GLOBAL const PartialStats* partials, GLOBAL u8* memory, const StatsResult a) {
   SHARED u64 scratch[scan_scratch];
   PartialStats stats = no_stats();
-  for (int i = thread_index(); i < rows.from.width; i += group_size) {
+  for (int i = thread_index(); i < a.partials; i += group_size) {
     merge_stats(&stats, partials[i]);
   }
   reduce_stats(&stats, scratch);
   if (thread_index() == 0) {
-    GLOBAL u64* result = (GLOBAL u64*)(memory + rows.to.offset_bytes);  // as in HAARNESS_STAT_*
-    result[0] = stats.sum;
-    result[1] = stats.squares;
-    result[2] = stats.lowest >> 32;
-    result[3] = 255 - (stats.highest >> 32);
-    result[4] = (u32)stats.lowest;
-    result[5] = (u32)stats.highest;
+    GLOBAL u64* result = (GLOBAL u64*)(memory + a.offset_bytes);
+    for (int field = 0; field < stat_count; ++field) result[field] = 0;
+    result[stat_elements] = a.pixels;
+    result[stat_sum] = stats.sum;
+    result[stat_squares] = stats.squares;
+    result[stat_min] = stats.lowest >> 32;
+    result[stat_max] = 255 - (stats.highest >> 32);
+    result[stat_min_at] = (u32)stats.lowest;
+    result[stat_max_at] = (u32)stats.highest;
   }
 }

@@ -25,7 +25,8 @@ class Stats : public RunOp {
                         "finish_stats",
                         1,
                         {partials.memory, result.memory},
-                        bytes_of(Transform{partials.rows, result.rows})});
+                        bytes_of(StatsResult{result.rows.offset_bytes, partials.rows.width,
+                                             image.rows.width * image.rows.height})});
   }
 };
 
