@@ -57,6 +57,7 @@ INLINE u32 local_address(const void* pointer) { return __cvta_generic_to_shared(
 INLINE u32 atomic_add(u32* target, u32 value) { return atomicAdd(target, value); }
 INLINE u32 clz(u32 value) { return __clz(value); }
 INLINE float as_float(u32 bits) { return __uint_as_float(bits); }
+INLINE double as_double(u64 bits) { return __longlong_as_double(bits); }
 INLINE u64 as_ulong(double value) { return __double_as_longlong(value); }
 INLINE float native_rsqrt(float value) { return rsqrtf(value); }
 INLINE u32 as_uint(float value) { return __float_as_uint(value); }

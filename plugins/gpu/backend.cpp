@@ -12,7 +12,7 @@ namespace haarness::gpu {
 namespace {
 
 const OpKind* kind_of(const sdk::Node& node) {
-  if (!is_plain(node)) return nullptr;
+  if (const OpKind* kind = general_kind_of(node)) return kind;
   for (const OpKind* kind :
        {&detect_op, &equalize_op, &histogram_op, &integral_op, &resize_op, &stats_op}) {
     if (node.op() == kind->name) return kind;

@@ -42,3 +42,5 @@ foreach(kind haar lbp)
   haarness_gpu_program(${kind} ${detect} TABLE=LOCAL LOCAL_TABLES=1)
   haarness_gpu_program(large_${kind} ${detect} TABLE=GLOBAL LOCAL_TABLES=0)
 endforeach()
+
+include(${CMAKE_CURRENT_LIST_DIR}/general.cmake)

@@ -1,10 +1,16 @@
 // Scans and reductions of SUM (u32 or u64) across a group, by warp and then by group. All threads
 // must make each call together. `scratch` is free again on return.
 
-enum { fold_add, fold_min };
+// fold_add_f64 takes a u64 for the bits of an f64, in programs that are FLOATING.
+enum { fold_add, fold_min, fold_add_f64 };
 enum { most_scans = 4, scan_scratch = most_scans * group_warps + group_size };
 
-INLINE SUM fold(const int how, SUM a, SUM b) { return how == fold_add ? a + b : min(a, b); }
+INLINE SUM fold(const int how, SUM a, SUM b) {
+#if FLOATING
+  if (how == fold_add_f64) return as_ulong(as_double(a) + as_double(b));
+#endif
+  return how == fold_add ? a + b : min(a, b);
+}
 
 // Folds the values of the lanes up to this one. A barrier later, each warp's total is in
 // scratch[scan * group_warps + warp].
