@@ -10,7 +10,7 @@ set(HAARNESS_CASCADE_DIR /usr/share/opencv4 CACHE PATH
 file(GLOB sources CONFIGURE_DEPENDS
      src/cascade/*.cpp src/check/*.cpp src/core/*.cpp src/graph/*.cpp src/plugin/*.cpp)
 add_library(haarness_core STATIC ${sources})
-target_include_directories(haarness_core PUBLIC src)
+target_include_directories(haarness_core PUBLIC include src)
 target_compile_definitions(haarness_core PRIVATE
   BOOST_DLL_USE_STD_FS HAARNESS_CASCADE_DIR="${HAARNESS_CASCADE_DIR}")
 target_link_libraries(haarness_core

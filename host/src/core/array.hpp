@@ -1,24 +1,19 @@
 #pragma once
 
-#include <haarness/plugin.h>
+#include <haarness/geometry.hpp>
 #include <haarness/sdk/arrays.hpp>
 
 #include <memory>
 
 namespace haarness {
 
-using Shape = haarness_shape;
-using Buffer = haarness_buffer;
 using sdk::Plane;
-
-struct Size {
-  int width = 0;
-  int height = 0;
-  bool operator==(const Size&) const = default;
-};
 
 // Such as "u8".
 const char* type_name(haarness_type type);
+
+// Both are in host memory.
+void copy_rows(const Shape& shape, const Buffer& from, const Buffer& to);
 
 // A two-dimensional array with rows packed tight. Copies share the memory.
 class Array {
@@ -46,7 +41,3 @@ class Array {
 };
 
 }  // namespace haarness
-
-inline bool operator==(const haarness_shape& a, const haarness_shape& b) {
-  return a.type == b.type && a.width == b.width && a.height == b.height;
-}

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstring>
 #include <utility>
 
 #include "core/error.hpp"
@@ -135,9 +134,7 @@ void Backend::copy(const Shape& shape, const Buffer& from, const Buffer& to) con
     call_plugin(name(), plugin_.api().copy, handle_.get(), &shape, &from, &to);
     return;
   }
-  const Plane<const std::byte> source(shape, from);
-  const Plane<std::byte> target(shape, to);
-  for (int y = 0; y < shape.height; ++y) std::memcpy(target[y], source[y], sdk::row_bytes(shape));
+  copy_rows(shape, from, to);
 }
 
 Plan::Plan(Backend backend, Graph graph, int slots)
