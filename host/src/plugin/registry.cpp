@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <link.h>
 #include <boost/dll/runtime_symbol_info.hpp>
 #include <boost/dll/shared_library.hpp>
 
@@ -114,6 +115,16 @@ const haarness_plugin& Registry::load(const std::string& name) const {
   }
 }
 
-fs::path install_prefix() { return boost::dll::program_location().parent_path().parent_path(); }
+fs::path install_prefix() {
+  static const fs::path file = [] {
+    // The loader has a name for a shared library, and none for the program.
+    Dl_info symbol{};
+    link_map* binary = nullptr;
+    ::dladdr1(file_prefix.data(), &symbol, reinterpret_cast<void**>(&binary), RTLD_DL_LINKMAP);
+    const bool in_library = binary != nullptr && *binary->l_name != '\0';
+    return in_library ? fs::canonical(binary->l_name) : boost::dll::program_location();
+  }();
+  return file.parent_path().parent_path();
+}
 
 }  // namespace haarness

@@ -16,7 +16,7 @@ class Registry {
   // Where a name is in several folders, the first wins.
   explicit Registry(const std::vector<std::filesystem::path>& folders);
 
-  // Searches `extra`, then HAARNESS_PLUGIN_PATH, then ../lib/haarness beside the program.
+  // Searches `extra`, then HAARNESS_PLUGIN_PATH, then lib/haarness under install_prefix().
   static Registry standard(const std::vector<std::filesystem::path>& extra = {});
 
   // In byte order.
@@ -35,7 +35,8 @@ class Registry {
   std::map<std::string, std::filesystem::path> files_;
 };
 
-// The folder above the program's own: it holds bin/, lib/haarness/ and share/haarness/.
+// The folder above that of the program or library that this code is in. It holds bin/,
+// lib/haarness/ and share/haarness/.
 std::filesystem::path install_prefix();
 
 }  // namespace haarness
