@@ -8,7 +8,8 @@ set(HAARNESS_CASCADE_DIR /usr/share/opencv4 CACHE PATH
 
 # Graphs, plugins and cascades: all that it takes to run an op on a backend.
 file(GLOB sources CONFIGURE_DEPENDS
-     src/cascade/*.cpp src/check/*.cpp src/core/*.cpp src/graph/*.cpp src/plugin/*.cpp)
+     src/cascade/*.cpp src/check/*.cpp src/core/*.cpp src/graph/*.cpp src/plugin/*.cpp
+     src/results/*.cpp)
 add_library(haarness_core STATIC ${sources})
 target_include_directories(haarness_core PUBLIC include src)
 target_compile_definitions(haarness_core PRIVATE
@@ -39,7 +40,8 @@ target_link_libraries(haarness PRIVATE haarness_pipeline CLI11::CLI11)
 add_dependencies(haarness haarness_plugins)
 
 # This code runs once, before the first frame, and compiles in half the time without optimisation.
-file(GLOB set_up cli/main.cpp cli/plugins.cpp src/config/*.cpp)
+file(GLOB set_up cli/main.cpp cli/plugins.cpp src/config/*.cpp src/io/stills.cpp
+     src/runtime/pipeline.cpp src/runtime/placement.cpp)
 set_source_files_properties(${set_up} PROPERTIES COMPILE_OPTIONS -O0)
 
 file(GLOB configs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.yaml)

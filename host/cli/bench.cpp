@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
 #include <utility>
 
 #include "commands.hpp"
@@ -25,38 +24,45 @@ std::string_view bytes_of(const Array& array) {
   return {array.plane<const char>()[0], Array::size_bytes(array.shape())};
 }
 
-// Both are in host memory, with rows packed tight.
 void copy_pixels(const Array& from, const Buffer& to) {
-  std::memcpy(Plane<char>(from.shape(), to)[0], bytes_of(from).data(), bytes_of(from).size());
+  copy_rows(from.shape(), from.buffer(), to);
 }
 
-Size size_of(const Array& image) { return {image.shape().width, image.shape().height}; }
-
-// The first frames of an input, as long as their size stays the same.
-Images decode_sample(const Input& input) {
-  const std::unique_ptr<Source> source = input.open([] { return false; });
-  Images images;
-  while (images.size() < sample_frames) {
-    const std::optional<Picture> picture = source->next();
-    if (!picture || (!images.empty() && picture->size != size_of(images[0]))) break;
-    images.emplace_back(Shape{HAARNESS_U8, picture->size.width, picture->size.height});
-    source->read(images.back().buffer());
+// The first frames of an input, as long as their format stays the same.
+struct Sample {
+  Sample(const Input& input, bool with_rgb) {
+    const std::unique_ptr<Source> source = input.open([] { return false; });
+    while (gray.size() < sample_frames) {
+      const std::optional<Picture> picture = source->next();
+      if (!picture || (!gray.empty() && picture->format != format)) break;
+      format = picture->format;
+      source->read(gray.emplace_back(format.shape()).buffer());
+      if (with_rgb) source->read_rgb(rgb.emplace_back(format.rgb_shape()).buffer());
+    }
+    if (gray.empty()) throw Error(Fault::damaged, input.name + ": it holds no frames");
   }
-  if (images.empty()) throw Error(Fault::damaged, input.name + ": it holds no frames");
-  return images;
-}
+
+  Format format;
+  Images gray;
+  Images rgb;
+};
 
 // Decoded frames, round and round.
 class Replay final : public Source {
  public:
-  explicit Replay(const Images& images) : images_(images) {}
+  explicit Replay(const Sample& sample) : sample_(sample) {}
   int64_t frame_count() const override { return 0; }
-  std::optional<Picture> next() override { return Picture{size_of(images_[0])}; }
-  void read(const Buffer& luma) override { copy_pixels(images_[count_++ % images_.size()], luma); }
+  std::optional<Picture> next() override {
+    index_ = count_++ % sample_.gray.size();
+    return Picture{sample_.format};
+  }
+  void read(const Buffer& luma) override { copy_pixels(sample_.gray[index_], luma); }
+  void read_rgb(const Buffer& rgb) override { copy_pixels(sample_.rgb[index_], rgb); }
 
  private:
-  const Images& images_;
+  const Sample& sample_;
   size_t count_ = 0;
+  size_t index_ = 0;
 };
 
 // The inputs one after another, round and round.
@@ -75,6 +81,7 @@ class Loop final : public Source {
     return picture;
   }
   void read(const Buffer& luma) override { source_->read(luma); }
+  void read_rgb(const Buffer& rgb) override { source_->read_rgb(rgb); }
 
  private:
   std::span<const Input> inputs_;
@@ -99,7 +106,8 @@ Throughput measure_throughput(const Pipeline& pipeline, Placer& placer, const In
     const std::hash<std::string_view> hash;
     size_t digest = hash(record.to_json_line());
     for (const Value& value : std::span(record.frame->values).subspan(1)) {
-      if (value.array.buffer().data) digest = digest * 31 + hash(bytes_of(value.array));
+      if (value.array.buffer().data && !value.missing)
+        digest = digest * 31 + hash(bytes_of(value.array));
     }
     if (result.digests.size() < most_digests) result.digests.push_back(digest);
     if (record.index == 0) {
@@ -118,21 +126,25 @@ Throughput measure_throughput(const Pipeline& pipeline, Placer& placer, const In
 }
 
 // Runs each stage as a pipeline of its own, on the images that it would get. Medians, in seconds.
-std::vector<double> time_stages(const Pipeline& pipeline, Placer& placer, const Images& sample,
+std::vector<double> time_stages(const Pipeline& pipeline, Placer& placer, const Sample& sample,
                                 double seconds) {
   std::vector<double> medians;
   std::vector<Images> results;
   for (Step step : pipeline.steps) {
-    const Images inputs = step.input == Step::source ? sample : results[step.input];
+    const Images inputs = step.input < 0 ? sample.gray : results[step.input];
     Images& images = results.emplace_back();
-    step.input = Step::source;
+    const bool reads_rgb = step.input == Step::rgb;
+    if (!reads_rgb) step.input = Step::source;
     step.keep_arrays = true;
-    Executor executor({{step}}, size_of(inputs[0]), placer, any_length);
+    Format format = Format::of(inputs[0].shape());
+    format.bits = sample.format.bits;
+    Executor executor({{step}, {.rgb = reads_rgb}}, format, placer, any_length);
     std::vector<double> times;
     const Stopwatch total;
     while (times.empty() || total.seconds() < seconds / pipeline.steps.size()) {
       const std::shared_ptr<Frame> frame = executor.acquire();
       copy_pixels(inputs[times.size() % inputs.size()], frame->image().buffer());
+      if (reads_rgb) copy_pixels(sample.rgb[times.size() % inputs.size()], frame->rgb()->buffer());
       const Stopwatch stopwatch;
       executor.submit(0, frame);
       executor.wait(0);
@@ -156,7 +168,7 @@ struct Row {
 
 // Prints the table, and returns whether all results agree. They are compared with those of the
 // backend that got furthest.
-bool print_rows(const std::vector<Row>& rows, const Pipeline& pipeline) {
+bool print_rows(const std::vector<Row>& rows, const Pipeline& pipeline, bool is_exact) {
   const auto length = [](const Row& row) { return row.decoding.digests.size(); };
   const Row& baseline = *std::ranges::max_element(rows, {}, length);
   fmt::print("{:<12} {:>14} {:>14}", "", "frames/s", "frames/s");
@@ -172,7 +184,9 @@ bool print_rows(const std::vector<Row>& rows, const Pipeline& pipeline) {
     const std::vector<size_t>& digests = row.decoding.digests;
     const size_t same =
         std::ranges::mismatch(digests, baseline.decoding.digests).in1 - digests.begin();
-    if (same < digests.size()) {
+    if (!is_exact) {
+      fmt::print("  not compared: sums of floats may round differently\n");
+    } else if (same < digests.size()) {
       identical = false;
       fmt::print("  DIFFERENT from {} at frame {}\n", baseline.backend, same);
     } else if (&row == &baseline) {
@@ -208,7 +222,7 @@ std::vector<NamedBackend> contenders(const Registry& registry, const BackendChoi
 
 int bench(const Registry& registry, const std::string& config_name, const Overrides& overrides,
           double seconds) {
-  const Config config = read_config(load_yaml(find_config(config_name)), overrides);
+  const Config config = read_config(load_yaml(find_config(config_name)), overrides, registry);
   const std::vector<InputPath> paths = list_inputs(config.sources);
   for (const InputPath& input : paths) {
     if (!std::filesystem::is_regular_file(input.path)) {
@@ -220,8 +234,9 @@ int bench(const Registry& registry, const std::string& config_name, const Overri
   const Notify silent = [](const std::string&) {};
   const Placer all(registry, choice, say);
 
-  const std::vector<Input> inputs = file_inputs(paths, registry, overrides.threads, silent);
-  const Images sample = decode_sample(inputs[0]);
+  const std::vector<Input> inputs =
+      file_inputs(paths, registry, overrides.threads, config.pipeline.source, silent);
+  const Sample sample(inputs[0], config.pipeline.source.rgb);
   const Input loop{"bench",
                    [&](const ShouldStop& stop) { return std::make_unique<Loop>(inputs, stop); }};
   const Input replay{"bench", [&](const ShouldStop&) { return std::make_unique<Replay>(sample); }};
@@ -229,8 +244,7 @@ int bench(const Registry& registry, const std::string& config_name, const Overri
   std::vector<Row> rows;
   for (auto& [name, placer] : all.each_alone()) {
     try {
-      say("timing " +
-          Executor(config.pipeline, size_of(sample[0]), placer, any_length).placement());
+      say("timing " + Executor(config.pipeline, sample.format, placer, any_length).placement());
       rows.push_back({name, measure_throughput(config.pipeline, placer, loop, seconds),
                       measure_throughput(config.pipeline, placer, replay, seconds),
                       time_stages(config.pipeline, placer, sample, seconds)});
@@ -240,7 +254,7 @@ int bench(const Registry& registry, const std::string& config_name, const Overri
     }
   }
   if (rows.empty()) throw Error(Fault::unavailable, "no backend could run the pipeline");
-  return print_rows(rows, config.pipeline) ? done : failed;
+  return print_rows(rows, config.pipeline, sample.format.type != HAARNESS_F32) ? done : failed;
 }
 
 }  // namespace haarness::cli

@@ -28,18 +28,21 @@ std::string stage_help() {
   }
   text += "  any stage\n";
   for (const Option& option : common_options()) text += describe(option);
-  return text + fmt::format("{:19}The path may hold $frame, $table and $source.", "");
+  text += fmt::format("{:19}The path may hold $frame, $table and $source.\n\nThe source:\n", "");
+  for (const Option& option : source_options()) text += describe(option);
+  return text;
 }
 
 void add_pipeline_options(CLI::App& command, std::string& config, Overrides& overrides) {
   command.add_option("CONFIG", config, "A YAML file, or the name of a bundled pipeline")
       ->required();
   command.add_option("INPUT", overrides.sources,
-                     "Videos, images or folders; - for Y4M on standard input");
+                     "Videos, images, .npy arrays or folders; - for Y4M on standard input");
   command.add_option("--backend", overrides.backend, "auto, a name, or names with commas between");
   command.add_option("--threads", overrides.threads, "Threads for computing, and for decoding")
       ->check(CLI::Range(1, 1024));
-  command.add_option("--set", overrides.settings, "STAGE.OPTION=VALUE or backend.OPTION=VALUE")
+  command
+      .add_option("--set", overrides.settings, "OWNER.OPTION=VALUE, for a stage, source or backend")
       ->allow_extra_args(false);
 }
 

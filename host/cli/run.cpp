@@ -50,7 +50,7 @@ void summarize(const RunSummary& summary, size_t input_count, double seconds) {
 
 int run(const Registry& registry, const std::string& config_name, const Overrides& overrides) {
   const Stopwatch stopwatch;
-  const Config config = read_config(load_yaml(find_config(config_name)), overrides);
+  const Config config = read_config(load_yaml(find_config(config_name)), overrides, registry);
   const std::vector<InputPath> paths = list_inputs(config.sources);
   Outputs outputs(config.outputs, config.pipeline, paths);
   Placer placer(registry, config.backend, say);
@@ -60,7 +60,8 @@ int run(const Registry& registry, const std::string& config_name, const Override
   try {
     Progress progress(paths.size(), outputs.uses_standard_output());
     summary =
-        run_pipeline(config.pipeline, placer, file_inputs(paths, registry, overrides.threads, say),
+        run_pipeline(config.pipeline, placer,
+                     file_inputs(paths, registry, overrides.threads, config.pipeline.source, say),
                      {.deliver =
                           [&](const Record& record) {
                             outputs.write(record);

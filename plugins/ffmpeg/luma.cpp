@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstring>
 #include <string_view>
+#include <tuple>
 
 namespace haarness::ffmpeg {
 namespace {
@@ -36,6 +37,39 @@ bool is_limited(const AVFrame& frame, const AVPixFmtDescriptor& format) {
          !std::string_view(format.name).starts_with("yuvj");
 }
 
+bool fills_native_words(const AVPixFmtDescriptor& format, int component) {
+  const AVComponentDescriptor& place = format.comp[component];
+  return place.depth > 8 && place.step == 2 && place.shift == 0 &&
+         has(format, AV_PIX_FMT_FLAG_BE) == (std::endian::native == std::endian::big);
+}
+
+// Red, green and blue, from the palette.
+std::array<uint8_t, 3> colour_of(const AVFrame& frame, int index) {
+  uint32_t argb = 0;
+  std::memcpy(&argb, frame.data[1] + sizeof argb * index, sizeof argb);
+  return {static_cast<uint8_t>(argb >> 16), static_cast<uint8_t>(argb >> 8),
+          static_cast<uint8_t>(argb)};
+}
+
+// Of red and of blue.
+std::pair<double, double> luma_shares(const AVFrame& frame) {
+  switch (frame.colorspace) {
+    case AVCOL_SPC_UNSPECIFIED:
+    case AVCOL_SPC_BT470BG:
+    case AVCOL_SPC_SMPTE170M:
+      return {0.299, 0.114};
+    case AVCOL_SPC_BT709:
+      return {0.2126, 0.0722};
+    case AVCOL_SPC_BT2020_NCL:
+      return {0.2627, 0.0593};
+    default:
+      const char* name = av_color_space_name(frame.colorspace);
+      throw sdk::Failure(HAARNESS_UNSUPPORTED, std::string("its colour matrix is ") +
+                                                   (name ? name : "unknown") +
+                                                   "; rgb needs BT.601, BT.709 or BT.2020");
+  }
+}
+
 }  // namespace
 
 void LumaReader::bind(const AVFrame& frame) {
@@ -55,9 +89,8 @@ void LumaReader::bind(const AVFrame& frame) {
   limited_ = limited;
   if (!has(*format, AV_PIX_FMT_FLAG_PAL)) return;
   for (int index = 0; index < AVPALETTE_COUNT; ++index) {
-    uint32_t argb = 0;
-    std::memcpy(&argb, frame.data[1] + sizeof argb * index, sizeof argb);
-    palette_[index] = gray_of(argb >> 16 & 0xff, argb >> 8 & 0xff, argb & 0xff);
+    const auto [red, green, blue] = colour_of(frame, index);
+    palette_[index] = gray_of(red, green, blue);
   }
 }
 
@@ -66,14 +99,60 @@ const uint8_t* LumaReader::row_start(int component, int y) const {
   return frame_->data[place.plane] + ptrdiff_t{y} * frame_->linesize[place.plane] + place.offset;
 }
 
+void LumaReader::unpack(int component, int y, int width, uint16_t* row) const {
+  const AVComponentDescriptor& place = format_->comp[component];
+  if (place.depth == 8 && place.step == 1) {
+    std::copy_n(row_start(component, y), width, row);
+  } else if (fills_native_words(*format_, component)) {
+    std::memcpy(row, row_start(component, y), width * sizeof *row);
+  } else {
+    const uint8_t* planes[4];
+    std::copy_n(frame_->data, std::size(planes), planes);
+    av_read_image_line2(row, planes, frame_->linesize, format_, 0, y, component, width, 0,
+                        sizeof *row);
+  }
+}
+
 const uint16_t* LumaReader::unpack(int component, int y) {
-  const uint8_t* planes[4];
-  std::copy_n(frame_->data, std::size(planes), planes);
   std::vector<uint16_t>& row = unpacked_[component];
   row.resize(frame_->width);
-  av_read_image_line2(row.data(), planes, frame_->linesize, format_, 0, y, component, frame_->width,
-                      0, sizeof row[0]);
+  unpack(component, y, frame_->width, row.data());
   return row.data();
+}
+
+void LumaReader::read_plane(int component, int width, int height) {
+  const bool has_palette = has(*format_, AV_PIX_FMT_FLAG_PAL);
+  const int stored = has_palette ? 0 : component;
+  std::vector<uint16_t>& plane = planes_[component];
+  plane.resize(static_cast<size_t>(width) * height);
+  for (int y = 0; y < height; ++y) unpack(stored, y, width, &plane[static_cast<size_t>(y) * width]);
+
+  if (has_palette) {
+    for (uint16_t& sample : plane) sample = colour_of(*frame_, sample)[component];
+  } else if (const int white = (1 << format_->comp[stored].depth) - 1; white < 255) {
+    // The components of such formats differ in depth, and the host takes one for all.
+    const bool inverted = frame_->format == AV_PIX_FMT_MONOWHITE;
+    for (uint16_t& sample : plane)
+      sample = ((inverted ? 1 - sample : sample) * 255 + white / 2) / white;
+  }
+}
+
+void LumaReader::read_samples(bool colour, haarness_samples& samples) {
+  const bool is_rgb = has(*format_, AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL);
+  const bool has_chroma = colour && !is_rgb && format_->nb_components >= 3;
+  samples.model = is_rgb ? HAARNESS_RGB : has_chroma ? HAARNESS_YUV : HAARNESS_GRAY;
+  samples.width = frame_->width;
+  samples.height = frame_->height;
+  samples.white = std::max((1 << format_->comp[0].depth) - 1, 255);
+  samples.limited = limited_ ? 1 : 0;
+  samples.chroma_shift_x = format_->log2_chroma_w;
+  samples.chroma_shift_y = format_->log2_chroma_h;
+  if (has_chroma) std::tie(samples.red_share, samples.blue_share) = luma_shares(*frame_);
+  for (int plane = 0; plane < (samples.model == HAARNESS_GRAY ? 1 : 3); ++plane) {
+    read_plane(plane, AV_CEIL_RSHIFT(frame_->width, plane > 0 ? samples.chroma_shift_x : 0),
+               AV_CEIL_RSHIFT(frame_->height, plane > 0 ? samples.chroma_shift_y : 0));
+    samples.planes[plane] = planes_[plane].data();
+  }
 }
 
 void LumaReader::read_rgb_row(int y, uint8_t* gray) {
@@ -99,8 +178,6 @@ void LumaReader::read_rgb_row(int y, uint8_t* gray) {
 void LumaReader::read_row(int y, uint8_t* gray) {
   const int width = frame_->width;
   const AVComponentDescriptor& luma = format_->comp[0];
-  const bool is_native =
-      has(*format_, AV_PIX_FMT_FLAG_BE) == (std::endian::native == std::endian::big);
   if (has(*format_, AV_PIX_FMT_FLAG_PAL)) {
     std::transform(row_start(0, y), row_start(0, y) + width, gray,
                    [this](uint8_t index) { return palette_[index]; });
@@ -108,7 +185,7 @@ void LumaReader::read_row(int y, uint8_t* gray) {
     read_rgb_row(y, gray);
   } else if (luma.depth == 8 && luma.step == 1) {
     levels_.convert(row_start(0, y), gray, width);
-  } else if (luma.depth > 8 && luma.step == 2 && luma.shift == 0 && is_native) {
+  } else if (fills_native_words(*format_, 0)) {
     levels_.convert(reinterpret_cast<const uint16_t*>(row_start(0, y)), gray, width);
   } else {
     levels_.convert(unpack(0, y), gray, width);

@@ -44,7 +44,11 @@ class Decoder final : public sdk::Source {
  public:
   explicit Decoder(const haarness_source_request& request)
       : container_(request.path),
-        decoder_(open_decoder(container_, request.threads, concealment_)) {}
+        decoder_(open_decoder(container_, request.threads, concealment_)) {
+    if (request.size < offsetof(haarness_source_request, colour) + sizeof request.colour) return;
+    samples_ = request.samples;
+    colour_ = request.colour != 0;
+  }
 
   int64_t frame_count() const override { return container_.frame_count(); }
   const char* notice() const override { return container_.notice().c_str(); }
@@ -63,6 +67,7 @@ class Decoder final : public sdk::Source {
     if (const auto reason = geometry_.objection())
       throw sdk::Failure(HAARNESS_UNSUPPORTED, *reason);
     luma_.bind(*frame_);
+    if (samples_ != nullptr) give_samples();
     ++frames_;
     return sdk::Picture{geometry_.shown(), container_.time_us(*frame_)};
   }
@@ -72,6 +77,14 @@ class Decoder final : public sdk::Source {
   }
 
  private:
+  void give_samples() {
+    luma_.read_samples(colour_, *samples_);
+    samples_->pixel_aspect = geometry_.pixel_aspect;
+    samples_->transpose = geometry_.orientation.transpose;
+    samples_->flip_x = geometry_.orientation.flip_x;
+    samples_->flip_y = geometry_.orientation.flip_y;
+  }
+
   // Decodes into frame_, going on past whatever is damaged. False at the end.
   bool receive() {
     // A decoder that is being drained may fail for ever.
@@ -129,6 +142,8 @@ class Decoder final : public sdk::Source {
   int64_t frames_ = 0;
   std::string damage_;  // the first that was found
 
+  haarness_samples* samples_ = nullptr;  // the host's
+  bool colour_ = false;
   sdk::Geometry geometry_;
   LumaReader luma_;
   sdk::Presenter presenter_;

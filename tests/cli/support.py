@@ -4,6 +4,7 @@ import json
 import os
 import random
 import shutil
+import struct
 import subprocess
 import tempfile
 import unittest
@@ -46,6 +47,14 @@ def pgm(width: int, height: int, pixels: bytes) -> bytes:
 def y4m(width: int, height: int, frames: Sequence[bytes], tags: str = "F25:1 Cmono") -> bytes:
     header = f"YUV4MPEG2 W{width} H{height} {tags}\n".encode()
     return header + b"".join(b"FRAME\n" + frame for frame in frames)
+
+
+def npy(kind: str, shape: tuple[int, ...], values: Sequence[float], fortran: bool = False) -> bytes:
+    """`kind` is NumPy's name for the type, such as <f4."""
+    header = f"{{'descr': '{kind}', 'fortran_order': {fortran}, 'shape': {shape}, }}\n".encode()
+    code = {"b1": "B", "u1": "B", "u2": "H", "i4": "i", "f4": "f", "f8": "d"}[kind[1:]]
+    data = struct.pack(f"{kind[0].replace('|', '<')}{len(values)}{code}", *values)
+    return b"\x93NUMPY\x01\x00" + struct.pack("<H", len(header)) + header + data
 
 
 def noise_clip(frames: int) -> bytes:

@@ -27,6 +27,15 @@ class PlacementTest(ProgramTest):
             )
         self.assertNotIn("counting", self.run_on("reference,counting").stderr)
 
+    def test_earlier_frames_are_right_with_several_in_flight(self) -> None:
+        stages = "histogram: {against: previous}, stats: {against: previous}"
+        stages += ", stats: {name: drift, against: first}"
+        for more in ("", ", equalize, stats: {name: flat, against: previous}"):
+            run = (stages + more, "in.y4m", "in.y4m", "--backend")
+            expected = self.run_stages(*run, "reference").stdout
+            result = self.run_stages(*run, "counting,reference", "--set=backend.slots=5")
+            self.assertEqual(result.stdout, expected)
+
     def test_backend_named_alone_runs_everything_or_fails(self) -> None:
         self.assert_one_message(self.run_on("counting", status=1), "counting declines equalize")
         for fault, cause in (("absent", "no device"), ("open", "broke"), ("plan", "broke")):

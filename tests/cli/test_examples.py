@@ -6,7 +6,7 @@ import subprocess
 
 from support import CLIP, PROJECT, TIMEOUT_SECONDS, ProgramTest, needs_ffmpeg
 
-PAGES = [PROJECT / "README.md", PROJECT / "docs" / "configuration.md"]
+PAGES = [PROJECT / page for page in ("README.md", "docs/configuration.md", "docs/ops.md")]
 
 
 def blocks(language: str) -> list[str]:

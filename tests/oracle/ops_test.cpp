@@ -104,8 +104,8 @@ TEST(Oracle, StatsEqualOpenCv) {
         run(image, [](Graph& graph, ValueId input) { add_stats(graph, input); }).output(),
         image.shape());
     const cv::Mat pixels = as_mat(image);
-    EXPECT_EQ(stats.sum, cv::sum(pixels)[0]);
-    EXPECT_EQ(stats.sum_squares, cv::norm(pixels, cv::NORM_L2SQR));
+    EXPECT_EQ(stats.sum.value(), cv::sum(pixels)[0]);
+    EXPECT_EQ(stats.sum_squares.value(), cv::norm(pixels, cv::NORM_L2SQR));
 
     double min = 0;
     double max = 0;

@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 
 fs::path bundle_folder() { return install_prefix() / "share" / "haarness" / "configs"; }
 
-ConfigNode expect_text(ConfigNode node, const std::string& what, const std::string& expected) {
+const ConfigNode& expect_text(const ConfigNode& node, const std::string& what,
+                              const std::string& expected) {
   if (node.text.empty()) {
     refuse(node.place, fmt::format("{} is {}; it must be {}", what, node.describe(), expected));
   }
@@ -41,7 +42,7 @@ NamedBackend read_backend(const ConfigNode& entry) {
     return {expect_text(entry, "backend", "a name or a map")};
   NamedBackend backend;
   for (size_t i = 0; i < entry.keys.size(); ++i) {
-    const ConfigNode value = expect_text(entry.items[i], entry.keys[i].text, "a single value");
+    const ConfigNode& value = expect_text(entry.items[i], entry.keys[i].text, "a single value");
     if (entry.keys[i].text == "name") {
       backend.name = value;
     } else {
@@ -52,21 +53,34 @@ NamedBackend read_backend(const ConfigNode& entry) {
   return backend;
 }
 
-BackendChoice read_choice(const ConfigNode& listed, const Overrides& overrides) {
+BackendChoice read_choice(const std::vector<ConfigNode>& entries) {
   BackendChoice choice;
-  for (const ConfigNode& entry : listed.as_list()) choice.named.push_back(read_backend(entry));
-  if (!overrides.backend.empty()) choice.named.clear();
-  std::istringstream names(overrides.backend);
-  for (std::string name; std::getline(names, name, ',');) {
-    choice.named.push_back(read_backend(ConfigNode::argument(name, "--backend")));
-  }
+  for (const ConfigNode& entry : entries) choice.named.push_back(read_backend(entry));
   for (const NamedBackend& backend : choice.named) {
     if (backend.name.text != "auto") continue;
     if (choice.named.size() > 1) refuse(backend.name.place, "'auto' cannot be part of a list");
-    return {.shared = backend.settings, .threads = overrides.threads};
+    return {.shared = backend.settings};
   }
-  choice.threads = overrides.threads;
   return choice;
+}
+
+// `source` is its paths alone, or a map of `path` and options. Leaves the paths in it, and returns
+// the options.
+ConfigNode split_source(ConfigNode& source) {
+  if (source.kind != ConfigNode::Kind::map) return {};
+  const ConfigNode map = std::exchange(source, {});
+  ConfigNode options{.kind = map.kind, .place = map.place};
+  Names keys = names_of(source_options());
+  keys.emplace_back("path");
+  for (size_t i = 0; i < map.keys.size(); ++i) {
+    if (keys[find_name(map.keys[i], keys, "source has no option")] == "path") {
+      source = map.items[i];
+    } else {
+      options.keys.push_back(map.keys[i]);
+      options.items.push_back(map.items[i]);
+    }
+  }
+  return options;
 }
 
 Assignment read_assignment(const std::string& text) {
@@ -83,7 +97,31 @@ Assignment read_assignment(const std::string& text) {
 
 }  // namespace
 
-Config read_config(const ConfigNode& root, const Overrides& overrides) {
+const std::vector<Option>& source_options() {
+  static const std::vector<Option> options = {
+      {.name = "depth",
+       .type = Option::Type::choice,
+       .help = "With full, samples of over 8 bits keep their own scale, as u16.",
+       .fallback = "8",
+       .choices = {"8", "full"}},
+      {.name = "range",
+       .type = Option::Type::choice,
+       .help = "With raw, limited-range luma is not expanded.",
+       .fallback = "full",
+       .choices = {"full", "raw"}}};
+  return options;
+}
+
+BackendChoice read_backend_names(const std::string& names, const std::string& place) {
+  std::vector<ConfigNode> entries;
+  std::istringstream list(names);
+  for (std::string name; std::getline(list, name, ',');) {
+    entries.push_back(ConfigNode::argument(name, place));
+  }
+  return read_choice(entries);
+}
+
+Config read_config(const ConfigNode& root, const Overrides& overrides, const Registry& registry) {
   const Names keys = {"source", "backend", "stages", "outputs"};
   std::map<std::string, ConfigNode> sections;
   for (size_t i = 0; i < root.keys.size(); ++i) {
@@ -94,19 +132,28 @@ Config read_config(const ConfigNode& root, const Overrides& overrides) {
   }
 
   Config config;
+  ConfigNode source = split_source(sections["source"]);
   config.sources = read_paths(sections["source"], "a source", overrides.sources);
   config.outputs = read_paths(sections["outputs"], "an output", overrides.outputs);
-  config.backend = read_choice(sections["backend"], overrides);
+  config.backend = read_choice(sections["backend"].as_list());
+  if (!overrides.backend.empty())
+    config.backend = read_backend_names(overrides.backend, "--backend");
+  config.backend.threads = overrides.threads;
   std::vector<Assignment> assignments;
   for (const std::string& setting : overrides.settings) {
     Assignment assignment = read_assignment(setting);
     if (assignment.owner.text == "backend") {
       config.backend.shared.push_back({assignment.option, assignment.value});
+    } else if (assignment.owner.text == "source") {
+      assign(source, "source", source_options(), assignment);
     } else {
       assignments.push_back(std::move(assignment));
     }
   }
-  config.pipeline = read_stages(sections["stages"], assignments);
+  const Options options("source", source_options(), source);
+  const SourceOptions wanted{.full_depth = options.node("depth").text == "full",
+                             .raw_range = options.node("range").text == "raw"};
+  config.pipeline = read_stages(sections["stages"], assignments, wanted, registry);
   return config;
 }
 

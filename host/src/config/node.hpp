@@ -40,20 +40,26 @@ struct ConfigNode {
   }
 };
 
+// Its message starts with a place in the configuration.
+struct PlacedError : Error {
+  PlacedError(Fault fault, const std::string& place, const std::string& cause)
+      : Error(fault, place + ": " + cause) {}
+};
+
 // Throws a usage error about a place. A literal first argument is a format, for the other overload.
 template <class Place, class Cause>
   requires(!std::is_array_v<Place>)
 [[noreturn]] void refuse(const Place& place, Cause&& cause) {
-  throw Error(Fault::usage, std::string(place) + ": " + std::forward<Cause>(cause));
+  throw PlacedError(Fault::usage, place, std::forward<Cause>(cause));
 }
 
 // Gives an error from `body` the place in the configuration that led to it.
-template <class Body>
-auto at_place(const std::string& place, const Body& body) {
+template <class Place, class Body>
+auto at_place(const Place& place, const Body& body) {
   try {
     return body();
   } catch (const Error& error) {
-    throw Error(error.fault(), place + ": " + error.what());
+    throw PlacedError(error.fault(), place, error.what());
   }
 }
 

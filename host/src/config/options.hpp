@@ -12,6 +12,7 @@
 namespace haarness {
 
 using Names = std::vector<std::string>;
+using Numbers = std::vector<double>;
 
 // The one declaration of an option, from which come its checks, its help and its reference entry.
 struct Option {
@@ -21,6 +22,13 @@ struct Option {
     real,     // double, above minimum and at most maximum
     size,     // Size, each side from minimum to maximum
     names,    // Names, each one of the choices
+    choice,   // int, the index of one of the choices
+    flag,     // bool
+    number,   // double, from minimum to maximum
+    numbers,  // Numbers, each from minimum to maximum
+    range,    // Numbers: any two, the lower first
+    rows,     // std::vector<Numbers>, each with the fields; whole numbers from minimum to maximum,
+              // except that a "weight" is any number
   };
 
   std::string name;
@@ -31,6 +39,7 @@ struct Option {
   int minimum = 0;
   int maximum = 0;
   Names choices = {};
+  Names fields = {};
 
   // "a whole number from 2 to 256"
   std::string expects() const;
@@ -44,6 +53,10 @@ class Options {
 
   // Whether it was given or has a default.
   bool has(const std::string& name) const { return values_.contains(name); }
+  // Whether the user wrote it.
+  bool given(const std::string& name) const { return has(name) && values_.at(name).given; }
+  // Whether an option of the type `names` holds the item.
+  bool lists(const std::string& name, const std::string& item) const;
   template <class T>
   const T& get(const std::string& name) const {
     return std::get<T>(values_.at(name).value);
@@ -56,7 +69,8 @@ class Options {
  private:
   struct Entry {
     ConfigNode node;
-    std::variant<std::string, int, double, Size, Names> value;
+    std::variant<std::string, int, double, Size, Names, bool, Numbers, std::vector<Numbers>> value;
+    bool given = false;
   };
 
   void add(const Option& option, const ConfigNode& node);
@@ -65,6 +79,9 @@ class Options {
   std::string place_;
   std::map<std::string, Entry> values_;
 };
+
+// An option's value from text, such as a default or an argument, in which "[a, b]" is a list.
+ConfigNode read_value(const Option& option, ConfigNode text);
 
 // The index in `all` of the node's text. If it is not there, throws a usage error that gives the
 // complaint, the text and the nearest name.

@@ -6,14 +6,14 @@
 #include <array>
 #include <utility>
 
-#include "config/yaml.hpp"
+#include "io/stills.hpp"
 
 namespace haarness {
 namespace {
 
-// A record's own keys, and the owner of `--set backend.OPTION`.
-constexpr std::array<std::string_view, 7> reserved_names = {"source", "frame",   "time",   "width",
-                                                            "height", "dropped", "backend"};
+// A record's own keys, the colour image, and the owner of `--set backend.OPTION`.
+constexpr std::array<std::string_view, 9> reserved_names = {
+    "source", "frame", "time", "width", "height", "bits", "dropped", "rgb", "backend"};
 
 // A stage whose options are not yet checked.
 struct Draft {
@@ -48,24 +48,6 @@ Draft read_draft(const ConfigNode& entry) {
   return draft;
 }
 
-void assign(Draft& draft, const Assignment& assignment) {
-  const std::vector<Option>& declared = draft.type->options;
-  const Option& option = declared[find_name(assignment.option, names_of(declared),
-                                            draft.type->name + " has no option")];
-  ConfigNode value = assignment.value;
-  if (option.type != Option::Type::text && value.text.starts_with('[')) {
-    value = parse_yaml(value.text, value.place);
-  }
-  ConfigNode& map = draft.options;
-  const size_t index =
-      std::ranges::find(map.keys, option.name, &ConfigNode::text) - map.keys.begin();
-  if (index == map.keys.size()) {
-    map.keys.push_back(assignment.option);
-    map.items.emplace_back();
-  }
-  map.items[index] = std::move(value);
-}
-
 std::string read_name(const Draft& draft, const Options& options, const Pipeline& earlier) {
   std::string name = options.has("name") ? options.get<std::string>("name") : draft.type->name;
   if (std::ranges::count(reserved_names, name) > 0) {
@@ -78,7 +60,7 @@ std::string read_name(const Draft& draft, const Options& options, const Pipeline
   return name;
 }
 
-int read_input(const Options& options, const Pipeline& earlier) {
+int read_input(const StageType& type, const Options& options, const Pipeline& earlier) {
   Names names = {"source"};
   std::vector<int> steps = {Step::source};
   for (int index = 0; const Step& step : earlier.steps) {
@@ -89,12 +71,50 @@ int read_input(const Options& options, const Pipeline& earlier) {
     ++index;
   }
   if (!options.has("input")) return steps.back();
+  if (options.node("input").text == "rgb") {
+    if (!type.takes_rgb)
+      refuse(options.place("input"), "it works on gray; only histogram reads rgb");
+    return Step::rgb;
+  }
   return steps[find_name(options.node("input"), names, "no earlier stage gives an image named")];
+}
+
+// Loads what the options `mask` and `against` name.
+void read_files(const Options& options, const Registry& registry, Step& step, Pipeline& pipeline) {
+  if (options.has("mask")) {
+    step.mask = read_mask(options.node("mask"), registry);
+    pipeline.files.push_back(options.node("mask").path());
+  }
+  if (!options.has("against")) return;
+  const ConfigNode& against = options.node("against");
+  if (against.text == "first") step.earlier = Earlier::first;
+  if (against.text == "first" || against.text == "previous") return;
+  std::error_code unreadable;
+  if (!against.path().has_extension() && !std::filesystem::exists(against.path(), unreadable)) {
+    find_name(against, {"previous", "first"}, "there is no frame or file named");
+  }
+  step.held =
+      read_still(against, registry, {pipeline.source.full_depth, pipeline.source.raw_range});
+  pipeline.files.push_back(against.path());
 }
 
 }  // namespace
 
-Pipeline read_stages(const ConfigNode& list, std::span<const Assignment> assignments) {
+void assign(ConfigNode& map, const std::string& subject, std::span<const Option> declared,
+            const Assignment& assignment) {
+  const Option& option =
+      declared[find_name(assignment.option, names_of(declared), subject + " has no option")];
+  const size_t index =
+      std::ranges::find(map.keys, option.name, &ConfigNode::text) - map.keys.begin();
+  if (index == map.keys.size()) {
+    map.keys.push_back(assignment.option);
+    map.items.emplace_back();
+  }
+  map.items[index] = read_value(option, assignment.value);
+}
+
+Pipeline read_stages(const ConfigNode& list, std::span<const Assignment> assignments,
+                     const SourceOptions& source, const Registry& registry) {
   if (list.kind != ConfigNode::Kind::list) {
     refuse(list.place, fmt::format("stages is {}; it must be a list, with '- ' before each stage",
                                    list.describe()));
@@ -106,16 +126,20 @@ Pipeline read_stages(const ConfigNode& list, std::span<const Assignment> assignm
   drafts.reserve(list.items.size());
   for (const ConfigNode& entry : list.items) drafts.push_back(read_draft(entry));
   for (const Assignment& assignment : assignments) {
-    assign(drafts[find_name(assignment.owner, names_of(drafts), "no stage is named")], assignment);
+    Draft& draft = drafts[find_name(assignment.owner, names_of(drafts), "no stage is named")];
+    assign(draft.options, draft.type->name, draft.type->options, assignment);
   }
 
-  Pipeline pipeline;
+  Pipeline pipeline{.source = source};
   for (const Draft& draft : drafts) {
     const Options options(draft.type->name, draft.type->options, draft.options);
     Step step{.type = draft.type,
               .name = read_name(draft, options, pipeline),
-              .input = read_input(options, pipeline),
-              .stage = draft.type->configure(options)};
+              .input = read_input(*draft.type, options, pipeline),
+              .stage = draft.type->configure(options),
+              .place = options.place("input")};
+    read_files(options, registry, step, pipeline);
+    if (step.input == Step::rgb) pipeline.source.rgb = true;
     if (options.has("save")) step.save = options.node("save");
     step.keep_arrays = step.save.has_value();
     pipeline.steps.push_back(std::move(step));

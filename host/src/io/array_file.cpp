@@ -31,7 +31,7 @@ std::string encode_png(const Array& gray, const std::string& name) {
   image.version = PNG_IMAGE_VERSION;
   image.width = gray.shape().width;
   image.height = gray.shape().height;
-  image.format = PNG_FORMAT_GRAY;
+  image.format = gray.shape().type == HAARNESS_U8 ? PNG_FORMAT_GRAY : PNG_FORMAT_LINEAR_Y;
   image.flags = PNG_IMAGE_FLAG_FAST;
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::string bytes(size, '\0');
@@ -43,7 +43,23 @@ std::string encode_png(const Array& gray, const std::string& name) {
   return bytes;
 }
 
+std::string encode_pgm(const Array& gray) {
+  const auto& [type, width, height] = gray.shape();
+  const std::string header =
+      fmt::format("P5\n{} {}\n{}\n", width, height, type == HAARNESS_U8 ? 255 : 65535);
+  std::string bytes = header;
+  bytes.append(gray.plane<const char>()[0], Array::size_bytes(gray.shape()));
+  if (type == HAARNESS_U16 && std::endian::native == std::endian::little) {
+    for (size_t i = header.size(); i < bytes.size(); i += 2) std::swap(bytes[i], bytes[i + 1]);
+  }
+  return bytes;
+}
+
 }  // namespace
+
+bool can_hold(const std::filesystem::path& path, haarness_type type) {
+  return type == HAARNESS_U8 || type == HAARNESS_U16 || lower_extension(path) == ".npy";
+}
 
 void write_array(const std::filesystem::path& path, const Array& array) {
   const Shape& shape = array.shape();
@@ -51,9 +67,10 @@ void write_array(const std::filesystem::path& path, const Array& array) {
   OutputFile file(path);
   if (extension == ".png") {
     file.write(encode_png(array, file.name()));
+  } else if (extension == ".pgm") {
+    file.write(encode_pgm(array));
   } else {
-    file.write(extension == ".pgm" ? fmt::format("P5\n{} {}\n255\n", shape.width, shape.height)
-                                   : npy_header(shape));
+    file.write(npy_header(shape));
     file.write({array.plane<const char>()[0], Array::size_bytes(shape)});
   }
   file.close();

@@ -6,8 +6,10 @@
 
 namespace haarness {
 
-// Writes NumPy's .npy or, for an 8-bit image, .png or .pgm, by the path's extension. The array is
-// in host memory.
+// Whether the path's format takes the type: .png and .pgm take only U8 and U16.
+bool can_hold(const std::filesystem::path& path, haarness_type type);
+
+// Writes NumPy's .npy, .png or .pgm, by the path's extension. The array is in host memory.
 void write_array(const std::filesystem::path& path, const Array& array);
 
 }  // namespace haarness

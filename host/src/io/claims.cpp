@@ -16,9 +16,11 @@ std::optional<Claims::Identity> Claims::identify(const fs::path& path, int stand
 }
 
 Claims::Claims(std::span<const InputPath> inputs) {
-  for (const InputPath& input : inputs) {
-    if (const auto identity = identify(input.path, STDIN_FILENO)) inputs_.insert(*identity);
-  }
+  for (const InputPath& input : inputs) protect(input.path);
+}
+
+void Claims::protect(const fs::path& input) {
+  if (const auto identity = identify(input, STDIN_FILENO)) inputs_.insert(*identity);
 }
 
 std::optional<std::string> Claims::claim(const fs::path& path) {

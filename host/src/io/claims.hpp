@@ -18,6 +18,9 @@ class Claims {
  public:
   explicit Claims(std::span<const InputPath> inputs);
 
+  // Another file that the run reads.
+  void protect(const std::filesystem::path& input);
+
   // Why the path may not be written, as the end of a sentence about it. If there is no reason, it
   // is taken from now on. An empty path means standard output.
   std::optional<std::string> claim(const std::filesystem::path& path);

@@ -16,12 +16,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-class PluginSource final : public Source {
+class PluginSource final : public StoredSource {
  public:
   PluginSource(const haarness_source_api& api, const InputPath& input, int threads,
-               const Notify& notify)
+               const SourceOptions& options, const Notify& notify)
       : api_(api), name_(input.name), handle_(nullptr, api.close) {
-    const haarness_source_request request{sizeof request, input.path.c_str(), threads};
+    const haarness_source_request request{sizeof request, input.path.c_str(), threads,
+                                          options == SourceOptions{} ? nullptr : &samples_,
+                                          options.rgb ? 1 : 0};
+    samples_.size = sizeof samples_;
     haarness_source_info info{sizeof info, 0, ""};
     haarness_source* handle = nullptr;
     call_plugin(name_, api.open, &request, &handle, &info);
@@ -39,32 +42,45 @@ class PluginSource final : public Source {
     if (const auto reason = sdk::size_objection(picture.shape.width, picture.shape.height)) {
       throw Error(Fault::failed, fmt::format("{}: {}", name_, *reason));
     }
-    return Picture{{picture.shape.width, picture.shape.height}, picture.time_us};
+    return Picture{Format::of(picture.shape), picture.time_us};
   }
 
   void read(const Buffer& luma) override { call_plugin(name_, api_.read, handle_.get(), &luma); }
 
+  const haarness_samples& read_samples(bool /*colour*/) override {
+    if (samples_.model == 0)
+      throw Error(Fault::failed, name_ + ": the decoder gives only 8-bit gray");
+    return samples_;
+  }
+
  private:
   const haarness_source_api& api_;
   std::string name_;
+  haarness_samples samples_{};
   std::unique_ptr<haarness_source, void (*)(haarness_source*)> handle_;
   int64_t frame_count_ = 0;
 };
 
 std::unique_ptr<Source> open_source(const InputPath& input, const Registry& registry, int threads,
-                                    const Notify& notify, const ShouldStop& should_stop) {
+                                    const SourceOptions& options, const Notify& notify,
+                                    const ShouldStop& should_stop) {
   const auto file = std::make_shared<InputFile>(input.path, input.name, should_stop);
   if (file->peek(1).empty()) throw Error(Fault::damaged, input.name + ": the file is empty");
-  if (auto source = try_pgm(file)) return source;
-  if (auto source = try_y4m(file)) return source;
-  const std::string not_built_in = input.name + ": it is neither Y4M nor PGM";
+  if (auto source = try_pgm(file)) return with_options(std::move(source), options);
+  if (auto source = try_npy(file)) {
+    if (options.rgb) refuse(input.name, "a .npy array has no colour for 'input: rgb'");
+    return source;
+  }
+  if (auto source = try_y4m(file)) return with_options(std::move(source), options);
+  const std::string not_built_in = input.name + ": it is not Y4M, PGM or .npy";
   if (input.path.empty() || !file->size_bytes()) {
     throw Error(Fault::failed, not_built_in + ", and other formats cannot be read from a pipe");
   }
   const haarness_source_api* api =
       at_place(not_built_in, [&] { return registry.load(decoder_plugin).source; });
   if (api == nullptr) throw Error(Fault::unavailable, not_built_in + ", and there is no decoder");
-  return std::make_unique<PluginSource>(*api, input, threads, notify);
+  return with_options(std::make_unique<PluginSource>(*api, input, threads, options, notify),
+                      options);
 }
 
 // What lies beside media in a folder, this program's own results included.
@@ -141,11 +157,11 @@ std::vector<InputPath> list_inputs(std::span<const ConfigNode> sources) {
 }
 
 std::vector<Input> file_inputs(std::span<const InputPath> paths, const Registry& registry,
-                               int threads, const Notify& notify) {
+                               int threads, const SourceOptions& options, const Notify& notify) {
   std::vector<Input> inputs;
   for (const InputPath& input : paths) {
     inputs.push_back({input.name, [=, &registry](const ShouldStop& should_stop) {
-                        return open_source(input, registry, threads, notify, should_stop);
+                        return open_source(input, registry, threads, options, notify, should_stop);
                       }});
   }
   return inputs;

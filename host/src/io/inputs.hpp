@@ -21,9 +21,9 @@ struct InputPath {
 // source that does not exist or is of a kind that cannot be read.
 std::vector<InputPath> list_inputs(std::span<const ConfigNode> sources);
 
-// Y4M and PGM are known by their first bytes, and all else goes to the decoder plugin, with at most
-// `threads` threads unless that is 0. The registry must outlive the inputs.
+// Y4M, PGM and .npy are known by their first bytes, and all else goes to the decoder plugin, with
+// at most `threads` threads unless that is 0. The registry must outlive the inputs.
 std::vector<Input> file_inputs(std::span<const InputPath> paths, const Registry& registry,
-                               int threads, const Notify& notify);
+                               int threads, const SourceOptions& options, const Notify& notify);
 
 }  // namespace haarness

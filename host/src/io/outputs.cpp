@@ -48,6 +48,7 @@ fs::path expand(const ConfigNode& pattern, std::string_view source, int64_t fram
 Outputs::Outputs(std::span<const ConfigNode> outputs, const Pipeline& pipeline,
                  std::span<const InputPath> inputs)
     : claims_(inputs) {
+  for (const fs::path& file : pipeline.files) claims_.protect(file);
   if (outputs.empty()) add_output(ConfigNode::argument("-", "standard output"));
   for (const ConfigNode& output : outputs) add_output(output);
   for (size_t index = 0; index < pipeline.steps.size(); ++index) {
@@ -127,7 +128,18 @@ void Outputs::save(const Save& save, const Record& record) {
   write_array(path, record.frame->array(save.step, save.array));
 }
 
+void Outputs::check_types(const Record& record) const {
+  for (const Save& save : saves_) {
+    const haarness_type type = record.frame->array(save.step, save.array).shape().type;
+    if (can_hold(save.pattern->text, type)) continue;
+    throw PlacedError(files_.empty() ? Fault::usage : Fault::failed, save.pattern->place,
+                      fmt::format("save is '{}', but the image from {} is {}; it must end in .npy",
+                                  save.pattern->text, record.source, type_name(type)));
+  }
+}
+
 void Outputs::write(const Record& record) {
+  check_types(record);
   if (files_.empty()) open(record);
   for (const Save& wanted : saves_) save(wanted, record);
   const std::string line = record.to_json_line();

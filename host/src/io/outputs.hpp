@@ -36,6 +36,7 @@ class Outputs {
 
   void add_output(const ConfigNode& output);
   void add_saves(const Step& step, size_t index);
+  void check_types(const Record& record) const;
   void open(const Record& first);
   void save(const Save& save, const Record& record);
 

@@ -34,11 +34,10 @@ class PgmSource final : public RawSource {
     if (white < 1 || white > UINT16_MAX) {
       throw_damaged(fmt::format("the PGM maximum is {}; it must be 1 to {}", white, UINT16_MAX));
     }
-    levels_ = sdk::Levels(0, white);
-    sample_bytes_ = white > UINT8_MAX ? 2 : 1;
+    set_levels(white, false);
     // Exactly one blank ends the header: the first sample may look like another.
     file_->take(1);
-    return Picture{shown_size()};
+    return Picture{shown_format()};
   }
 
  private:
@@ -67,21 +66,18 @@ class PgmSource final : public RawSource {
     return static_cast<int>(number);
   }
 
-  void read_row(uint8_t* gray) override {
+  void read_numbers(uint16_t* samples, int count) override {
     if (!is_text_) {
-      RawSource::read_row(gray);
+      RawSource::read_numbers(samples, count);
       return;
     }
-    for (uint16_t& sample : wide_row_) sample = std::min(read_number(), UINT16_MAX);
-    levels_.convert(wide_row_.data(), gray, geometry_.width);
+    std::generate_n(samples, count, [this] { return std::min(read_number(), UINT16_MAX); });
   }
-
-  bool is_text_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> try_pgm(const std::shared_ptr<InputFile>& file) {
+std::unique_ptr<StoredSource> try_pgm(const std::shared_ptr<InputFile>& file) {
   if (!starts_image(*file)) return nullptr;
   return std::make_unique<PgmSource>(file);
 }

@@ -17,11 +17,11 @@ constexpr size_t max_line_bytes = 4096;
 struct Sampling {
   std::string_view name;
   int planes;
-  int x_divisor;
-  int y_divisor;
+  int shift_x;
+  int shift_y;
 };
-constexpr Sampling samplings[] = {{"mono", 0, 1, 1},     {"411", 2, 4, 1}, {"420", 2, 2, 2},
-                                  {"444alpha", 3, 1, 1}, {"422", 2, 2, 1}, {"444", 2, 1, 1}};
+constexpr Sampling samplings[] = {{"mono", 0, 0, 0},     {"411", 2, 2, 0}, {"420", 2, 1, 1},
+                                  {"444alpha", 3, 0, 0}, {"422", 2, 1, 0}, {"444", 2, 0, 0}};
 
 class Y4mSource final : public RawSource {
  public:
@@ -38,11 +38,11 @@ class Y4mSource final : public RawSource {
       if (tag[0] == 'C') colour = tag;
       if (tag == "XCOLORRANGE=FULL") full_range = true;
     }
-    size_ = shown_size();
+    format_ = shown_format();
     set_colour(colour, full_range);
-    const int64_t luma_bytes = int64_t{geometry_.width} * geometry_.height * sample_bytes_;
+    const int64_t luma_bytes = int64_t{geometry_.width} * geometry_.height * sample_bytes();
     frame_count_ = (file->size_bytes().value_or(0) - std::ssize(header)) /
-                   (std::ssize("FRAME") + luma_bytes + trailing_bytes_);
+                   (std::ssize("FRAME") + luma_bytes + trailing_bytes());
   }
 
   int64_t frame_count() const override { return std::max<int64_t>(frame_count_, 0); }
@@ -52,7 +52,7 @@ class Y4mSource final : public RawSource {
     if (!read_line().starts_with("FRAME")) {
       throw_damaged(fmt::format("frame {} does not start with FRAME", frames_read_));
     }
-    return Picture{size_, std::llround(1e6 * frames_read_ / frames_per_second_)};
+    return Picture{format_, std::llround(1e6 * frames_read_ / frames_per_second_)};
   }
 
  private:
@@ -99,22 +99,20 @@ class Y4mSource final : public RawSource {
     const int bits = is_8_bit ? 8 : number(tag, rest + (siting[0] == 'p' ? 1 : 0));
     if (bits < 8 || bits > 16) throw_bad_tag(tag);
 
-    const bool is_gray = sampling->planes == 0;
-    levels_ = full_range || is_gray ? sdk::Levels::full(bits) : sdk::Levels::limited(bits);
-    sample_bytes_ = bits > 8 ? 2 : 1;
-    const int64_t columns = (geometry_.width + sampling->x_divisor - 1) / sampling->x_divisor;
-    const int64_t rows = (geometry_.height + sampling->y_divisor - 1) / sampling->y_divisor;
-    trailing_bytes_ = sampling->planes * columns * rows * sample_bytes_;
+    set_levels((1 << bits) - 1, !full_range && sampling->planes > 0);
+    trailing_planes_ = sampling->planes;
+    stored_.chroma_shift_x = sampling->shift_x;
+    stored_.chroma_shift_y = sampling->shift_y;
   }
 
-  Size size_;
+  Format format_;
   double frames_per_second_ = 25;
   int64_t frame_count_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> try_y4m(const std::shared_ptr<InputFile>& file) {
+std::unique_ptr<StoredSource> try_y4m(const std::shared_ptr<InputFile>& file) {
   if (file->peek(magic.size()) != magic) return nullptr;
   return std::make_unique<Y4mSource>(file);
 }

@@ -2,37 +2,34 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
 #include <utility>
 
 namespace haarness {
 
-Executor::Executor(const Pipeline& pipeline, Size size, Placer& placer, int64_t frames)
-    : pipeline_(std::make_shared<BoundPipeline>(pipeline, size)),
-      segments_(placer.place(pipeline_->graph, frames)),
-      allocators_(pipeline_->graph.values.size()) {
-  while (overlapped_ + 1 < segments_.size() && segments_[overlapped_].backend.slots() == 1) {
-    ++overlapped_;
+Executor::Executor(const Pipeline& pipeline, const Format& format, Placer& placer, int64_t frames)
+    : pipeline_(std::make_shared<BoundPipeline>(pipeline, format)),
+      graph_(pipeline_->graph, placer, frames) {
+  const std::vector<PlannedSegment>& segments = graph_.segments();
+  while (overlapped_ + 1 < segments.size() && segments[overlapped_].slots == 1) ++overlapped_;
+  int slots = segments.empty() ? 1 : segments[overlapped_].slots;
+  for (const Carry& carry : pipeline_->carries) {
+    if (!graph_.is_used(carry.to)) continue;
+    const Array& blank = blanks_[carry.to] = Array(pipeline_->graph.values[carry.to].shape);
+    std::memset(blank.buffer().data, 0, Array::size_bytes(blank.shape()));
+    // A frame that needs an image computed for an earlier one cannot start until that is done.
+    if (carry.from != first_image) slots = 1;
   }
-  in_flight_.resize(segments_.empty() ? 1 : segments_[overlapped_].backend.slots());
-
-  for (const PlannedSegment& planned : segments_) {
-    const Segment& segment = planned.segment;
-    buffers_.emplace_back(planned.backend.slots(), std::vector<Buffer>(segment.values.size()));
-    for (size_t local = 0; local < segment.values.size(); ++local) {
-      if (segment.graph.values[local].role == HAARNESS_INTERNAL) continue;
-      // Only a backend with a device gains from memory of its own.
-      const PlannedSegment*& allocator = allocators_[segment.values[local]];
-      if (!allocator || allocator->backend.device_memory() == HAARNESS_HOST) allocator = &planned;
-    }
-  }
+  in_flight_.resize(slots);
 }
 
 std::string Executor::placement() const {
   Names parts;
-  for (const PlannedSegment& planned : segments_) {
+  for (const PlannedSegment& planned : graph_.segments()) {
     Names stages;
     for (const int node : planned.segment.nodes) {
-      stages.push_back(pipeline_->names[pipeline_->node_steps[node]]);
+      const std::string& stage = pipeline_->names[pipeline_->node_steps[node]];
+      if (stages.empty() || stages.back() != stage) stages.push_back(stage);
     }
     parts.push_back(fmt::format("{} on {} ({})", fmt::join(stages, ", "), planned.backend.name(),
                                 planned.backend.description()));
@@ -43,14 +40,13 @@ std::string Executor::placement() const {
 std::unique_ptr<Frame> Executor::allocate() const {
   auto frame = std::make_unique<Frame>();
   frame->pipeline = pipeline_;
-  for (size_t index = 0; const Graph::Value& value : pipeline_->graph.values) {
-    Array& array = frame->values.emplace_back().array;
-    const PlannedSegment* allocator = allocators_[index++];
-    if (value.shape.type == HAARNESS_LIST) continue;
-    if (allocator) {
-      array = allocator->backend.allocate(value.shape, HAARNESS_PINNED);
-    } else if (value.role == HAARNESS_INPUT) {
-      array = Array(value.shape);
+  frame->values.resize(pipeline_->graph.values.size());
+  for (ValueId id = 0; id < std::ssize(frame->values); ++id) {
+    if (const auto constant = pipeline_->constants.find(id);
+        constant != pipeline_->constants.end()) {
+      frame->values[id].buffer = constant->second.buffer();
+    } else if (!blanks_.contains(id)) {
+      frame->values[id].own(graph_.allocate(id));
     }
   }
   return frame;
@@ -69,48 +65,46 @@ std::shared_ptr<Frame> Executor::acquire() {
           }};
 }
 
-void Executor::start(size_t segment, int slot, const Frame& frame) {
-  PlannedSegment& planned = segments_[segment];
-  std::vector<Buffer>& buffers = buffers_[segment][slot];
-  for (size_t local = 0; const ValueId value : planned.segment.values) {
-    Buffer& buffer = buffers[local++] = frame.values[value].array.buffer();
-    // What another backend pinned is plain memory to this one.
-    if (allocators_[value] && allocators_[value]->segment.owner != planned.segment.owner) {
-      buffer.memory = HAARNESS_HOST;
-    }
+void Executor::lend_earlier_values(const std::shared_ptr<Frame>& frame) {
+  for (const Carry& carry : pipeline_->carries) {
+    const Frame* earlier = earlier_[static_cast<size_t>(carry.frame)].get();
+    Value& value = frame->values[carry.to];
+    value.missing = earlier == nullptr;
+    if (!graph_.is_used(carry.to)) continue;
+    value.buffer = earlier ? earlier->values[carry.from].buffer : blanks_[carry.to].buffer();
+    // Another segment's backend may be the one that pinned it.
+    if (graph_.segments().size() > 1) value.buffer.memory = HAARNESS_HOST;
   }
-  planned.plan.submit(slot, buffers);
 }
 
-void Executor::finish(size_t segment, int slot, Frame& frame) {
-  PlannedSegment& planned = segments_[segment];
-  planned.plan.wait(slot);
-  for (ValueId local = 0; const Graph::Value& value : planned.segment.graph.values) {
-    if (value.shape.type == HAARNESS_LIST && value.role == HAARNESS_OUTPUT) {
-      const auto hits = planned.plan.list<haarness_hit>(slot, local);
-      frame.values[planned.segment.values[local]].hits.assign(hits.begin(), hits.end());
-    }
-    ++local;
+// What only the host compares is needed after the frame is done, and so never holds it up. It is
+// copied because the record may outlive the earlier frame.
+void Executor::copy_earlier_results(const Slot& slot) const {
+  for (const Carry& carry : pipeline_->carries) {
+    const Frame* earlier = slot.earlier[static_cast<size_t>(carry.frame)].get();
+    if (earlier == nullptr || graph_.is_used(carry.to)) continue;
+    const Array& result = earlier->values[carry.from].array;
+    copy_rows(result.shape(), result.buffer(), slot.frame->values[carry.to].buffer);
   }
 }
 
 void Executor::submit(int slot, std::shared_ptr<Frame> frame) {
-  for (size_t segment = 0; segment < overlapped_; ++segment) {
-    start(segment, 0, *frame);
-    finish(segment, 0, *frame);
+  lend_earlier_values(frame);
+  graph_.run(frame->values, 0, overlapped_);
+  if (!graph_.segments().empty()) graph_.start(overlapped_, slot, frame->values);
+  in_flight_[slot] = {std::move(frame), earlier_};
+  for (const Carry& carry : pipeline_->carries) {
+    std::shared_ptr<const Frame>& kept = earlier_[static_cast<size_t>(carry.frame)];
+    if (!kept || carry.frame == Earlier::previous) kept = in_flight_[slot].frame;
   }
-  if (!segments_.empty()) start(overlapped_, slot, *frame);
-  in_flight_[slot] = std::move(frame);
 }
 
 std::shared_ptr<Frame> Executor::wait(int slot) {
-  std::shared_ptr<Frame> frame = std::move(in_flight_[slot]);
-  if (!segments_.empty()) finish(overlapped_, slot, *frame);
-  for (size_t segment = overlapped_ + 1; segment < segments_.size(); ++segment) {
-    start(segment, 0, *frame);
-    finish(segment, 0, *frame);
-  }
-  return frame;
+  const Slot landed = std::exchange(in_flight_[slot], {});
+  if (!graph_.segments().empty()) graph_.finish(overlapped_, slot, landed.frame->values);
+  graph_.run(landed.frame->values, overlapped_ + 1, graph_.segments().size());
+  copy_earlier_results(landed);
+  return landed.frame;
 }
 
 }  // namespace haarness

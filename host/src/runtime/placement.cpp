@@ -129,8 +129,8 @@ int Placer::choose(const GraphView& graph, int node, const std::vector<std::stri
 
 std::vector<PlannedSegment> Placer::place(const Graph& graph, int64_t frames) {
   const GraphView view(graph);
-  if (automatic_ && !ranked_) rank(view, frames);
-  if (alone_) open(candidates_[0]);
+  if (automatic_ && (single_calls_ || !ranked_)) rank(view, frames);
+  open_alone();
   std::vector<std::string> failures(candidates_.size());
   // Each round that fails rules out one more candidate.
   while (true) {
@@ -143,7 +143,8 @@ std::vector<PlannedSegment> Placer::place(const Graph& graph, int64_t frames) {
       for (const Segment& segment : cut_into_segments(graph, owners)) {
         owner = segment.owner;
         const Backend& backend = *open(candidates_[owner]);
-        planned.push_back({segment, backend, Plan(backend, segment.graph, backend.slots())});
+        const int slots = single_calls_ ? 1 : backend.slots();
+        planned.push_back({segment, backend, slots, Plan(backend, segment.graph, slots)});
       }
       return planned;
     } catch (const Error& error) {

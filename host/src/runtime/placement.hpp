@@ -36,7 +36,8 @@ struct BackendChoice {
 struct PlannedSegment {
   Segment segment;
   Backend backend;
-  Plan plan;  // with backend.slots() slots
+  int slots;
+  Plan plan;
 };
 
 // Decides which backend runs each node. It starts a backend only when a node is offered to it, and
@@ -50,6 +51,12 @@ class Placer {
   // With `auto`, the first call ranks the backends by their cost for that many frames of `graph`.
   // Throws if no backend is left for some node.
   std::vector<PlannedSegment> place(const Graph& graph, int64_t frames);
+
+  // For callers that wait for each result, and whose graphs have nothing to do with each other:
+  // from now on plans have one slot, and `auto` ranks the backends anew for each graph.
+  void serve_single_calls() { single_calls_ = true; }
+  // Opens the backend that was named alone; null if there is none such.
+  const Backend* open_alone() { return alone_ ? open(candidates_[0]) : nullptr; }
 
   // For each backend that could be loaded, a placer as if it had been named alone.
   std::map<std::string, Placer> each_alone() const;
@@ -78,6 +85,7 @@ class Placer {
   bool automatic_;
   bool alone_;
   bool ranked_ = false;
+  bool single_calls_ = false;
   Notify notify_;
   std::vector<Candidate> candidates_;
   std::set<std::string> said_;

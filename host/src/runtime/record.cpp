@@ -1,6 +1,6 @@
 #include "runtime/record.hpp"
 
-#include <nlohmann/json.hpp>
+#include "stages/json.hpp"
 
 namespace haarness {
 
@@ -10,8 +10,9 @@ Json Record::to_json() const {
   record["source"] = source;
   record["frame"] = index;
   record["time"] = static_cast<double>(time_us) / 1e6;
-  record["width"] = pipeline.size().width;
-  record["height"] = pipeline.size().height;
+  record["width"] = pipeline.format.width;
+  record["height"] = pipeline.format.height;
+  if (pipeline.states_bits) record["bits"] = pipeline.format.bits;
   for (size_t step = 0; step < pipeline.bindings.size(); ++step) {
     const Binding& binding = pipeline.bindings[step];
     if (binding.report) binding.report(frame->values, record[pipeline.names[step]]);
@@ -19,8 +20,6 @@ Json Record::to_json() const {
   return record;
 }
 
-std::string Record::to_json_line() const {
-  return to_json().dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
-}
+std::string Record::to_json_line() const { return json_text(to_json()) + '\n'; }
 
 }  // namespace haarness

@@ -13,8 +13,6 @@ namespace {
 
 // Enough to ride out a slow frame on either side. Each one queued holds a Frame's memory.
 constexpr size_t queue_frames = 3;
-// What `auto` assumes of an input that does not tell its length: such are usually streams.
-constexpr int64_t unknown_length_frames = 1000;
 
 struct Job {
   std::shared_ptr<Executor> executor;
@@ -34,6 +32,7 @@ class Flight {
       executor_ = std::move(job.executor);
       oldest_slot_ = 0;
     }
+    if (job.record.index == 0) executor_->forget_earlier_frames();
     const int slots = executor_->slots();
     executor_->submit((oldest_slot_ + std::ssize(records_)) % slots, job.record.frame);
     records_.push_back(std::move(job.record));
@@ -133,22 +132,23 @@ class Run {
     for (; const std::optional<Picture> picture = source->next(); ++record.index) {
       record.frame_count = source->frame_count();
       record.time_us = picture->time_us;
-      record.frame = acquire(picture->size, record);
+      record.frame = acquire(picture->format, record);
       source->read(record.frame->image().buffer());
+      if (const Array* rgb = record.frame->rgb()) source->read_rgb(rgb->buffer());
       if (stopping() || !decoded_.push({executor_, record})) return;
     }
     if (record.index == 0) throw Error(Fault::damaged, input.name + ": it holds no frames");
   }
 
-  // Plans again whenever the size changes. An error from here ends the run, unless it only says
-  // that the options, which suited earlier frames, do not suit this size.
-  std::shared_ptr<Frame> acquire(Size size, const Record& record) {
+  // Plans again whenever the format changes. An error from here ends the run, unless it only says
+  // that the options, which suited earlier frames, do not suit this one.
+  std::shared_ptr<Frame> acquire(const Format& format, const Record& record) {
     planning_ = true;
-    if (!executor_ || executor_->size() != size) {
+    if (!executor_ || executor_->format() != format) {
       const int64_t length = record.frame_count > 0 ? record.frame_count : unknown_length_frames;
       try {
         executor_ =
-            std::make_shared<Executor>(pipeline_, size, placer_, length * std::ssize(inputs_));
+            std::make_shared<Executor>(pipeline_, format, placer_, length * std::ssize(inputs_));
       } catch (const Error& error) {
         if (!executor_ || error.fault() != Fault::usage) throw;
         planning_ = false;

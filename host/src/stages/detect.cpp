@@ -1,35 +1,15 @@
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
-
 #include "cascade/cascade_file.hpp"
-#include "graph/ops.hpp"
+#include "results/boxes.hpp"
 #include "stages/stage.hpp"
 
 namespace haarness {
 namespace {
 
-// Moves an interval from an axis of `from` pixels to one of `to`. Each end is rounded on its own,
-// so that it stays inside the image.
-void rescale(int& start, int& length, int from, int to) {
-  const auto move = [=](int64_t edge) {
-    return static_cast<int>((2 * edge * to + from) / (2 * from));
-  };
-  const int end = move(start + length);
-  start = std::min(move(start), to - 1);
-  length = std::max(end - start, 1);
-}
-
-Json describe_boxes(std::vector<Detection> boxes, Size searched, Size first) {
-  if (searched != first) {
-    for (Detection& box : boxes) {
-      rescale(box.x, box.width, searched.width, first.width);
-      rescale(box.y, box.height, searched.height, first.height);
-    }
-    std::ranges::sort(boxes);
-  }
+Json describe_boxes(const std::vector<Box>& boxes) {
   Json list = Json::array();
-  for (const Detection& box : boxes) {
+  for (const Box& box : boxes) {
     Json& entry = list.emplace_back();
     entry["x"] = box.x;
     entry["y"] = box.y;
@@ -45,18 +25,18 @@ Stage configure(const Options& options) {
   const ConfigNode& name = options.node("cascade");
   const std::shared_ptr<const Cascade> cascade = at_place(
       options.place("cascade"), [&] { return load_cascade(find_cascade(name.text, name.folder)); });
-  const SearchOptions limits{options.get<double>("scale_factor"), options.get<int>("min_neighbors"),
+  const DetectOptions limits{options.get<double>("scale_factor"), options.get<int>("min_neighbors"),
                              options.get<Size>("min_size"), options.get<Size>("max_size")};
-  return {[cascade, limits, place = options.place("scale_factor")](Graph& graph, ValueId input) {
-    const Size searched = size_of(graph, input);
-    const Size first = size_of(graph, first_image);
-    const auto search =
-        at_place(place, [&] { return std::make_shared<const Search>(cascade, searched, limits); });
-    const ValueId hits = add_detect(graph, input, search);
-    graph.export_value(hits);
-    return Binding{.report = [=](std::span<const Value> values, Json& entry) {
-      entry = describe_boxes(search->detections(values[hits].hits), searched, first);
-    }};
+  return {[cascade, limits, place = options.place("scale_factor")](const Site& site) {
+    // A wrong type is no fault of scale_factor, as all else that is left to go wrong is.
+    const auto bind = [&] { return BoundDetector(site.graph, site.image, cascade, limits); };
+    const BoundDetector detector =
+        site.shape().type == HAARNESS_U8 ? at_place(place, bind) : bind();
+    const auto boxes = [detector, first = size_of(site.graph, first_image)](
+                           std::span<const Value> values) { return detector.read(values, first); };
+    return Binding{.report = [=](std::span<const Value> values,
+                                 Json& entry) { entry = describe_boxes(boxes(values)); },
+                   .result = boxes};
   }};
 }
 

@@ -32,12 +32,19 @@ Stage configure_resize(const Options& options) {
   if (int{options.has("size")} + int{options.has("scale")} + int{has_side} != 1) {
     refuse(options.place("scale"), "give exactly one of size, scale, or width and/or height");
   }
-  return {[options](Graph& graph, ValueId input) {
-    const Size size = resized(options, size_of(graph, input));
+  return {[options](const Site& site) {
+    const Size size = resized(options, size_of(site.graph, site.image));
     if (const auto reason = sdk::size_objection(size.width, size.height)) {
       refuse(options.place("scale"), *reason);
     }
-    return Binding{{add_resize(graph, input, size)}};
+    return Binding{{add_resize(site.graph, site.image, size)}};
+  }};
+}
+
+Stage configure_clahe(const Options& options) {
+  return {[limit = options.get<double>("clip_limit"),
+           grid = options.get<Size>("grid")](const Site& site) {
+    return Binding{{add_clahe(site.graph, site.image, limit, grid)}};
   }};
 }
 
@@ -53,7 +60,7 @@ StageType gray_stage() {
       "Passes its image on, so that it can be saved.",
       Yield::image,
       {},
-      [](const Options&) { return Stage{[](Graph&, ValueId input) { return Binding{{input}}; }}; }};
+      [](const Options&) { return Stage{[](const Site& site) { return Binding{{site.image}}; }}; }};
 }
 
 StageType equalize_stage() {
@@ -63,8 +70,26 @@ StageType equalize_stage() {
           {},
           [](const Options&) {
             return Stage{
-                [](Graph& graph, ValueId input) { return Binding{{add_equalize(graph, input)}}; }};
+                [](const Site& site) { return Binding{{add_equalize(site.graph, site.image)}}; }};
           }};
+}
+
+StageType clahe_stage() {
+  return {"clahe",
+          "Equalizes the image tile by tile, with a limit on contrast, as OpenCV's CLAHE does.",
+          Yield::image,
+          {{.name = "clip_limit",
+            .type = Option::Type::number,
+            .help = "The most that a level may count, as a multiple of the mean; 0 is no limit.",
+            .fallback = "40",
+            .maximum = 1'000'000},
+           {.name = "grid",
+            .type = Option::Type::size,
+            .help = "The number of tiles across and down.",
+            .fallback = "8",
+            .minimum = 1,
+            .maximum = 256}},
+          configure_clahe};
 }
 
 StageType resize_stage() {

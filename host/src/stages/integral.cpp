@@ -1,6 +1,4 @@
-#include <algorithm>
-
-#include "graph/ops.hpp"
+#include "results/features.hpp"
 #include "stages/stage.hpp"
 
 namespace haarness {
@@ -13,12 +11,12 @@ Stage configure(const Options& options) {
   Stage stage;
   PerTable<bool> wanted{};
   for (int table = 0; const std::string& name : table_names()) {
-    wanted[table] = std::ranges::count(options.get<Names>("tables"), name) > 0;
+    wanted[table] = options.lists("tables", name);
     if (wanted[table++]) stage.tables.push_back(name);
   }
-  stage.bind = [wanted](Graph& graph, ValueId input) {
+  stage.bind = [wanted](const Site& site) {
     Binding binding;
-    for (const ValueId table : add_integral(graph, input, wanted)) {
+    for (const ValueId table : share_tables(site.graph, site.image, wanted)) {
       if (table != HAARNESS_ABSENT) binding.arrays.push_back(table);
     }
     return binding;

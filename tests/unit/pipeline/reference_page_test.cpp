@@ -4,7 +4,9 @@
 #include <fstream>
 #include <sstream>
 
+#include "config/config.hpp"
 #include "config/yaml.hpp"
+#include "results/regions.hpp"
 #include "runtime/pipeline.hpp"
 
 namespace haarness {
@@ -28,7 +30,7 @@ std::string reference_page() {
 
 TEST(ReferencePage, GivesEachStageAsDeclared) {
   const std::string page = reference_page();
-  Names sections = {table_of(common_options())};
+  Names sections = {table_of(common_options()), table_of(source_options())};
   for (const StageType& type : stage_types()) {
     sections.push_back(
         fmt::format("### `{}`\n\n{}\n\n{}", type.name, type.summary, table_of(own_options(type))));
@@ -40,8 +42,9 @@ TEST(ReferencePage, GivesEachStageAsDeclared) {
 
 TEST(ReferencePage, GivesTheLimits) {
   const std::string page = reference_page();
-  for (const size_t limit : {max_yaml_bytes, max_yaml_depth, max_yaml_values, max_stages,
-                             size_t{HAARNESS_MAX_SIDE}, size_t{HAARNESS_MAX_PIXELS}}) {
+  for (const size_t limit :
+       {max_yaml_bytes, max_yaml_depth, max_yaml_values, max_stages, size_t{max_cells},
+        size_t{HAARNESS_MAX_SIDE}, size_t{HAARNESS_MAX_PIXELS}}) {
     EXPECT_NE(page.find(fmt::format(" | {} |", limit)), std::string::npos) << limit;
   }
 }

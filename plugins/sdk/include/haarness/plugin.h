@@ -215,10 +215,32 @@ typedef struct haarness_source haarness_source; /* one thread at a time */
 /* The largest picture that a source may give. */
 enum { HAARNESS_MAX_SIDE = 65535, HAARNESS_MAX_PIXELS = 1 << 28 };
 
+enum { HAARNESS_GRAY = 1, HAARNESS_YUV = 2, HAARNESS_RGB = 3 };
+
+/* A picture as it is stored, from which the host makes deep, raw and colour images. */
+typedef struct haarness_samples {
+  uint32_t size;
+  int32_t model; /* gray, YUV or RGB */
+  int32_t width, height;
+  int32_t white;   /* the largest sample that the depth allows; 1 to 65,535 */
+  int32_t limited; /* luma is 16 to 235 and chroma 16 to 240, times 2^(bits - 8) */
+  /* Rows are packed tight. U and V have a sample for each 2^shift pixels or part of that. */
+  const uint16_t* planes[3];
+  int32_t chroma_shift_x, chroma_shift_y;
+  double red_share, blue_share; /* of luma, in the YUV matrix */
+  double pixel_aspect;          /* a pixel's width over its height; 0 if unknown */
+  /* To show it, swap its axes first, and then mirror the result. */
+  int32_t transpose, flip_x, flip_y;
+} haarness_samples;
+
 typedef struct haarness_source_request {
   uint32_t size;
   const char* path; /* a file's literal name */
   int32_t threads;  /* the most that may decode; 0 leaves it to the source */
+  /* Unless this is NULL, it outlives the source, `read` is not called, and `next` fills it in. The
+   * planes stay valid until the next call. U and V are needed only if `colour` is set. */
+  haarness_samples* samples;
+  int32_t colour;
 } haarness_source_request;
 
 typedef struct haarness_source_info {
