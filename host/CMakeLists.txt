@@ -33,6 +33,17 @@ target_link_libraries(haarness_pipeline
   PUBLIC haarness_core nlohmann_json::nlohmann_json
   PRIVATE PNG::PNG yaml-cpp::yaml-cpp)
 
+# The public C++ interface. It is shared so that it can find the plugins from its own place.
+file(GLOB sources CONFIGURE_DEPENDS src/api/*.cpp)
+add_library(haarness_library SHARED ${sources})
+add_library(haarness::haarness ALIAS haarness_library)
+set_target_properties(haarness_library PROPERTIES
+  OUTPUT_NAME haarness LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+target_compile_features(haarness_library PUBLIC cxx_std_20)
+target_include_directories(haarness_library PUBLIC include)
+target_link_libraries(haarness_library PUBLIC haarness_sdk PRIVATE haarness_pipeline)
+add_dependencies(haarness_library haarness_plugins)
+
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(haarness ${sources})
 target_compile_definitions(haarness PRIVATE HAARNESS_VERSION="${PROJECT_VERSION}")

@@ -44,3 +44,5 @@ if(OPENCV_INCLUDE_DIR)
 else()
   haarness_leave_out("tests and benchmarks against OpenCV" "install libopencv-objdetect-dev")
 endif()
+
+add_subdirectory(api)
