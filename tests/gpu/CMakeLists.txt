@@ -1,6 +1,6 @@
 haarness_add_test(gpu_tests SOURCES plugin_test.cpp)
 if(TARGET haarness_opencl)
-  target_sources(gpu_tests PRIVATE opencl_test.cpp plan_test.cpp)
+  target_sources(gpu_tests PRIVATE general_test.cpp opencl_test.cpp plan_test.cpp)
   target_link_libraries(gpu_tests PRIVATE haarness_opencl)
 endif()
 
@@ -14,6 +14,13 @@ if(TARGET haarness-cuda)
   set(CMAKE_CUDA_STANDARD 17)
   enable_language(CUDA)
   find_package(CUDAToolkit REQUIRED)
+  if(TARGET haarness_opencl AND TARGET CUDA::cublas)
+    add_executable(gpu_primitives_bench EXCLUDE_FROM_ALL
+      primitives_bench.cpp primitives_peers.cpp primitives_peers.cu workload.cpp)
+    target_link_libraries(gpu_primitives_bench PRIVATE
+      haarness_test_support haarness_opencl CUDA::cublas)
+    add_dependencies(haarness_gpu_programs gpu_primitives_bench)
+  endif()
   set(hints HINTS ${CUDAToolkit_TARGET_DIR} ${HAARNESS_NPP_DIR} PATH_SUFFIXES include lib)
   find_path(NPP_INCLUDE_DIR npp.h ${hints})
   find_library(NPP_STATISTICS nppist ${hints})

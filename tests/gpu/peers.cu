@@ -1,19 +1,12 @@
 #include <npp.h>
 
 #include <cub/device/device_histogram.cuh>
-#include <memory>
-#include <stdexcept>
-#include <string>
 
+#include "gpu/cuda_replay.cuh"
 #include "gpu/peers.hpp"
 
 namespace haarness::test {
 namespace {
-
-// CUDA and NPP both give 0 for success.
-void check(int status) {
-  if (status != 0) throw std::runtime_error("a peer failed with status " + std::to_string(status));
-}
 
 __global__ void widen(const uchar4* from, int4* to, int count) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -37,8 +30,6 @@ NppStreamContext npp_context(cudaStream_t stream) {
   return context;
 }
 
-constexpr size_t scratch_bytes = size_t{64} << 20;
-
 void enqueue(Peer peer, NppiSize size, const PeerCall& call, Npp8u* scratch,
              const NppStreamContext& npp) {
   const auto* image = static_cast<const Npp8u*>(call.image);
@@ -57,7 +48,7 @@ void enqueue(Peer peer, NppiSize size, const PeerCall& call, Npp8u* scratch,
                                                     static_cast<double*>(call.outputs[1]),
                                                     8 * entries, size, 0, 0, npp));
     case Peer::cub_histogram: {
-      size_t bytes = scratch_bytes;
+      size_t bytes = Recorder::scratch_bytes;
       return check(cub::DeviceHistogram::HistogramEven(scratch, bytes, image, first, 257, 0, 256,
                                                        pixels, npp.hStream));
     }
@@ -77,28 +68,11 @@ void enqueue(Peer peer, NppiSize size, const PeerCall& call, Npp8u* scratch,
 
 std::function<void()> record_peer(Peer peer, const haarness_shape& image,
                                   const std::vector<PeerCall>& calls) {
-  cudaStream_t new_stream = nullptr;
-  check(cudaStreamCreateWithFlags(&new_stream, cudaStreamNonBlocking));
-  const std::shared_ptr<CUstream_st> stream(new_stream, cudaStreamDestroy);
-  Npp8u* new_scratch = nullptr;
-  check(cudaMalloc(&new_scratch, scratch_bytes));
-  const std::shared_ptr<Npp8u> scratch(new_scratch, cudaFree);
-  const NppStreamContext npp = npp_context(stream.get());
-
-  check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeRelaxed));
-  for (const PeerCall& call : calls) {
-    enqueue(peer, {image.width, image.height}, call, scratch.get(), npp);
-  }
-  cudaGraph_t new_graph = nullptr;
-  check(cudaStreamEndCapture(stream.get(), &new_graph));
-  const std::shared_ptr<CUgraph_st> graph(new_graph, cudaGraphDestroy);
-  cudaGraphExec_t new_replay = nullptr;
-  check(cudaGraphInstantiate(&new_replay, graph.get()));
-  const std::shared_ptr<CUgraphExec_st> replay(new_replay, cudaGraphExecDestroy);
-  return [stream, scratch, replay] {
-    check(cudaGraphLaunch(replay.get(), stream.get()));
-    check(cudaStreamSynchronize(stream.get()));
-  };
+  const Recorder recorder;
+  const NppStreamContext npp = npp_context(recorder.stream());
+  return recorder.record(calls, [&](const PeerCall& call, cudaStream_t, void* scratch) {
+    enqueue(peer, {image.width, image.height}, call, static_cast<Npp8u*>(scratch), npp);
+  });
 }
 
 }  // namespace haarness::test
