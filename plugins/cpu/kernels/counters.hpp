@@ -63,7 +63,7 @@ class ByteCounter {
   explicit ByteCounter(int /*bins*/ = 256) {}
 
   void add(const uint8_t* bytes, int count, int32_t* counts) {
-    by_vectors_ ? vectors_.add(bytes, count, counts) : tables_.add(bytes, count, counts);
+    by_vectors_ ? vectors_.add(bytes, count) : tables_.add(bytes, count, counts);
   }
   void flush(int32_t* counts) { by_vectors_ ? vectors_.flush(counts) : tables_.flush(counts); }
 

@@ -136,7 +136,7 @@ class BandTables {
   void add_tilted(int pairs, int16_t* row) {
     // With a step of 2, the row is made in order in the scratch that resizing has done with.
     int16_t* in_order = step == 2 ? blends_.data() : row;
-    diagonals_.add_row(&prefixes_[line_entries],
+    diagonals_.add_row(&prefixes_[line_entries], 0,
                        [=](int x, int /*count*/, I16 entries) { store(in_order + x, entries); });
     for (ptrdiff_t i = 0; step == 2 && i < pairs; i += lanes<int16_t>) {
       const auto first = as<I32>(load(in_order + 2 * i));

@@ -33,19 +33,20 @@ class Diagonals {
   }
 
   // Takes R(-1) = R(0) = 0, R(1), ... R(width), and readable padding of a vector. Calls
-  // emit(x, count, entries) for the table's next row, of width + 1 entries.
+  // emit(x, count, entries) for the table's next row, of width + 1 entries; `head` is as for
+  // for_each_step.
   template <class Emit>
-  void add_row(const T* prefix, const Emit& emit) {
+  void add_row(const T* prefix, int head, const Emit& emit) {
     ++y_;
     T* rising = &rising_[y_];
     T* falling = &falling_[rows_ - y_];
     // The diagonal that enters on the right has had whole rows so far, like its neighbour.
     rising[width_] = rising[width_ - 1];
-    for_each_step<lanes<T>>(width_ + 1, [&](int x, auto count) {
+    for_each_step<lanes<T>>(width_ + 1, head, [&](int x, auto count) {
       const Vector<T> right = load(rising + x) + load(prefix + x);
       const Vector<T> left = load(falling + x) + load(prefix + x - 1);
-      store(rising + x, right);
-      store(falling + x, left);
+      store(rising + x, count, right);
+      store(falling + x, count, left);
       emit(x, count, right - left);
     });
   }

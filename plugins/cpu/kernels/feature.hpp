@@ -6,7 +6,7 @@
 #include <span>
 
 #include "kernels/blocks.hpp"
-#include "simd/simd.hpp"
+#include "kernels/streaming.hpp"
 
 namespace haarness::cpu {
 
@@ -71,6 +71,17 @@ class FeatureReader {
     if (sums_) normalize(x, y, count, step, responses);
   }
 
+  // As `read` with a step of 1, a few at a time through the first-level cache.
+  void read_streaming(int y, int count, double* responses) const {
+    alignas(64) std::array<double, 128> part{};
+    for_each_step<part.size()>(count, to_alignment(responses), [&](int first, int length) {
+      read(first, y, length, std::integral_constant<int, 1>(), part.data());
+      for (int i = 0; i < length; i += lanes<double>) {
+        stream(responses + first + i, length - i, load(&part[i]));
+      }
+    });
+  }
+
  private:
   template <int rects, bool starts, class Step>
   void add_rects(int first, int x, int y, int count, Step step, double* responses) const {
@@ -112,6 +123,7 @@ class FeatureReader {
 template <class T>
 void plan_feature(const sdk::Node& node, Schedule& schedule) {
   const auto& params = node.params<haarness_feature_params>();
+  const bool streams = is_worth_streaming(node);
   schedule.add_row_pass(
       node.output(), [=, &params, &values = schedule.values()](const Chunk& chunk) {
         const FeatureReader<T> reader(node, values);
@@ -121,12 +133,15 @@ void plan_feature(const sdk::Node& node, Schedule& schedule) {
             for (ptrdiff_t i = 0; i < result.width; ++i) {
               reader.read(params.origins[2 * i], params.origins[2 * i + 1], 1, 0, result[0] + i);
             }
+          } else if (params.step == 1 && streams) {
+            reader.read_streaming(row, result.width, result[row]);
           } else if (params.step == 1) {
             reader.read(0, row, result.width, std::integral_constant<int, 1>(), result[row]);
           } else {
             reader.read(0, row * params.step, result.width, params.step, result[row]);
           }
         }
+        if (streams) end_streaming();
       });
 }
 

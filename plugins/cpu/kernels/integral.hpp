@@ -5,64 +5,11 @@
 #include <memory>
 
 #include "kernels/diagonals.hpp"
+#include "kernels/row_scan.hpp"
 #include "schedule.hpp"
 #include "simd/simd.hpp"
 
 namespace haarness::cpu {
-
-// The terms of a row's prefix sums, a few vectors of them, each scanned on its own or, if
-// `chained`, together. The scan is done in the narrowest lanes that hold it.
-template <class Pixel, bool squared>
-struct Scan {
-  static constexpr int pixels = std::is_same_v<Pixel, float> ? lanes<float> : lanes<int16_t>;
-  static constexpr bool chained = sizeof(Pixel) * (squared ? 2 : 1) <= 2;
-
-  HAARNESS_INLINE static auto of(const Pixel* row, int count) {
-    if constexpr (std::is_same_v<Pixel, float>) {
-      const auto [low, high] = widen(load(row, count));
-      return Pair<F64>{prefix_sums(squared ? low * low : low),
-                       prefix_sums(squared ? high * high : high)};
-    } else if constexpr (std::is_same_v<Pixel, uint8_t>) {
-      const I16 v = load_widened(row, count);
-      return squared ? together(widen(multiply_low(v, v))) : widen(prefix_sums(v));
-    } else if constexpr (!squared) {
-      return together(widen(as<I16>(load(row, count))));
-    } else {
-      const auto v = as<I16>(load(row, count));
-      const Pair<I16> squares = interleave(multiply_low(v, v), multiply_high_unsigned(v, v));
-      const Pair<I64> low = widen(as<I32>(squares[0]));
-      const Pair<I64> high = widen(as<I32>(squares[1]));
-      return std::array{prefix_sums(low[0]), prefix_sums(low[1]), prefix_sums(high[0]),
-                        prefix_sums(high[1])};
-    }
-  }
-
-  HAARNESS_INLINE static Pair<I32> together(const Pair<I32>& terms) {
-    const I32 first = prefix_sums(terms[0]);
-    return {first, prefix_sums(terms[1]) + broadcast_last(first)};
-  }
-};
-
-// Calls emit(x, count, sums) with the prefix sums of a row's pixels, or of their squares.
-template <class T, bool squared, class Pixel, class Emit>
-HAARNESS_INLINE void scan_row(const Pixel* pixels, int width, const Emit& emit) {
-  using Step = Scan<Pixel, squared>;
-  Vector<T> carry = splat<T>(0);
-  for_each_step<Step::pixels>(width, [&](int x, auto count) __attribute__((always_inline)) {
-    const auto scans = Step::of(pixels + x, count);
-    constexpr int parts = Step::pixels / lanes<T>;
-    unrolled<parts>([&](auto part) __attribute__((always_inline)) {
-      Vector<T> sums;
-      if constexpr (parts == std::tuple_size_v<std::remove_cvref_t<decltype(scans)>>) {
-        sums = scans[part];
-      } else {
-        sums = widen(scans[part / 2])[part % 2];
-      }
-      emit(x + part * lanes<T>, count - part * lanes<T>, carry + sums);
-      if constexpr (!Step::chained || part == parts - 1) carry += broadcast_last(sums);
-    });
-  });
-}
 
 // One table of one node.
 template <class Pixel>
@@ -79,8 +26,8 @@ class TableMaker {
 template <class Pixel, class T, bool squared>
 class UprightMaker final : public TableMaker<Pixel> {
  public:
-  UprightMaker(int value, int width, size_t band_count)
-      : value_(value), starts_(band_count, AlignedVector<T>(width)) {}
+  UprightMaker(int value, int width, size_t band_count, bool streams)
+      : value_(value), streams_(streams), starts_(band_count, AlignedVector<T>(width)) {}
 
   // Sums the band's columns, into the next band's start.
   void measure(const sdk::Plane<const Pixel>& image, const Chunk& chunk) override {
@@ -109,28 +56,41 @@ class UprightMaker final : public TableMaker<Pixel> {
   void write(const sdk::Plane<const Pixel>& image, const Chunk& chunk,
              const sdk::HostValues& values) override {
     const sdk::Plane<T> table = values.plane<T>(value_);
+    T* running = starts_[chunk.band].data();
     if (chunk.rows.begin == 0) std::fill_n(table[0], table.width, 0);
-    const T* above = chunk.starts_band ? starts_[chunk.band].data() : table[chunk.rows.begin] + 1;
+    if (chunk.rows.begin == 0 && streams_) std::fill_n(running, image.width, 0);
+    const T* above = chunk.starts_band ? running : table[chunk.rows.begin] + 1;
     for (int y = chunk.rows.begin; y < chunk.rows.end; ++y) {
       table[y + 1][0] = 0;
       T* row = table[y + 1] + 1;
-      scan_row<T, squared>(image[y], image.width, [=](int x, int count, Vector<T> sums) {
-        store(row + x, count, load(above + x, count) + sums);
-      });
+      if (streams_) {
+        scan_row<T, squared>(image[y], image.width, to_alignment(row),
+                             [=](int x, int count, Vector<T> sums) {
+                               const Vector<T> entries = load(running + x, count) + sums;
+                               store(running + x, count, entries);
+                               stream(row + x, count, entries);
+                             });
+      } else {
+        scan_row<T, squared>(image[y], image.width, 0, [=](int x, int count, Vector<T> sums) {
+          store(row + x, count, load(above + x, count) + sums);
+        });
+      }
       above = row;
     }
   }
 
  private:
   int value_;
+  bool streams_;
   std::vector<AlignedVector<T>> starts_;  // the table's row above each band, less its first entry
 };
 
 template <class Pixel, class T>
 class TiltedMaker final : public TableMaker<Pixel> {
  public:
-  TiltedMaker(int value, int width, std::span<const Rows> bands)
+  TiltedMaker(int value, int width, std::span<const Rows> bands, bool streams)
       : value_(value),
+        streams_(streams),
         prefixes_(bands.size(), AlignedVector<T>(static_cast<size_t>(width) + 3 * lanes<int16_t>)) {
     for (const Rows& band : bands) diagonals_.emplace_back(width, band.end - band.begin);
   }
@@ -138,7 +98,8 @@ class TiltedMaker final : public TableMaker<Pixel> {
   void measure(const sdk::Plane<const Pixel>& image, const Chunk& chunk) override {
     if (chunk.starts_band) diagonals_[chunk.band].clear();
     for (int y = chunk.rows.begin; y < chunk.rows.end; ++y) {
-      add_row(image, y, chunk.band, [](int /*x*/, int /*count*/, Vector<T> /*entries*/) {});
+      diagonals_[chunk.band].add_row(scan(image, y, chunk.band, nullptr), 0,
+                                     [](int /*x*/, int /*count*/, Vector<T> /*entries*/) {});
     }
   }
 
@@ -155,39 +116,47 @@ class TiltedMaker final : public TableMaker<Pixel> {
       diagonals_[0].clear();
     }
     for (int y = chunk.rows.begin; y < chunk.rows.end; ++y) {
-      add_row(image, y, chunk.band, [row = table[y + 1]](int x, int count, Vector<T> entries) {
-        store(row + x, count, entries);
-      });
+      T* row = table[y + 1];
+      diagonals_[chunk.band].add_row(
+          scan(image, y, chunk.band, streams_ ? nullptr : row), streams_ ? to_alignment(row) : 0,
+          [row, streams = streams_](int x, int count, Vector<T> entries) {
+            streams ? stream(row + x, count, entries) : store(row + x, count, entries);
+          });
     }
   }
 
  private:
-  template <class Emit>
-  void add_row(const sdk::Plane<const Pixel>& image, int y, int band, const Emit& emit) {
+  // Returns a row's prefix sums. Meanwhile memory is idle, so the table's row is fetched, if given.
+  const T* scan(const sdk::Plane<const Pixel>& image, int y, int band, const T* table_row) {
     T* sums = prefixes_[band].data() + lanes<T>;
-    scan_row<T, false>(image[y], image.width,
-                       [=](int x, int /*count*/, Vector<T> v) { store(sums + x, v); });
-    diagonals_[band].add_row(sums - 1, emit);
+    const T* wanted = table_row != nullptr ? table_row : sums;
+    scan_row<T, false>(image[y], image.width, 0, [=](int x, int /*count*/, Vector<T> v) {
+      store(sums + x, v);
+      prefetch(wanted + x, 0);
+    });
+    return sums - 1;
   }
 
   int value_;
+  bool streams_;
   std::vector<AlignedVector<T>> prefixes_;
   std::vector<Diagonals<T>> diagonals_;
 };
 
 template <class Pixel>
 std::unique_ptr<TableMaker<Pixel>> make_table_maker(const sdk::Node& node, int table,
-                                                    std::span<const Rows> bands) {
+                                                    std::span<const Rows> bands, bool streams) {
   const int value = node.output(table);
   const int width = node.input_shape().width;
   const auto make = [&]<class T>(T) -> std::unique_ptr<TableMaker<Pixel>> {
     if (table == HAARNESS_TABLE_TILTED) {
-      return std::make_unique<TiltedMaker<Pixel, T>>(value, width, bands);
+      return std::make_unique<TiltedMaker<Pixel, T>>(value, width, bands, streams);
     }
-    return std::make_unique<UprightMaker<Pixel, T, false>>(value, width, bands.size());
+    return std::make_unique<UprightMaker<Pixel, T, false>>(value, width, bands.size(), streams);
   };
   if (table == HAARNESS_TABLE_SQUARES) {
-    return std::make_unique<UprightMaker<Pixel, sdk::Sum<Pixel>, true>>(value, width, bands.size());
+    return std::make_unique<UprightMaker<Pixel, sdk::Sum<Pixel>, true>>(value, width, bands.size(),
+                                                                        streams);
   }
   if constexpr (std::is_same_v<Pixel, uint8_t>) {
     if (node.output_shape(table).type == HAARNESS_I32) return make(int32_t{});
@@ -198,10 +167,11 @@ std::unique_ptr<TableMaker<Pixel>> make_table_maker(const sdk::Node& node, int t
 template <class Pixel>
 void plan_integral(const sdk::Node& node, Schedule& schedule) {
   const std::vector<Rows> bands = schedule.bands(node.input());
+  const bool streams = is_worth_streaming(node);
   const auto makers = std::make_shared<std::vector<std::unique_ptr<TableMaker<Pixel>>>>();
   for (int table = 0; table < HAARNESS_TABLE_COUNT; ++table) {
     if (node.output(table) == HAARNESS_ABSENT) continue;
-    makers->push_back(make_table_maker<Pixel>(node, table, bands));
+    makers->push_back(make_table_maker<Pixel>(node, table, bands, streams));
   }
   sdk::HostValues& values = schedule.values();
   if (const int last_band = static_cast<int>(bands.size()) - 1; last_band > 0) {
@@ -217,6 +187,7 @@ void plan_integral(const sdk::Node& node, Schedule& schedule) {
   schedule.add_row_pass(node.input(), [=, &values](const Chunk& chunk) {
     const auto image = values.plane<const Pixel>(node.input());
     for (const auto& maker : *makers) maker->write(image, chunk, values);
+    if (streams) end_streaming();
   });
 }
 

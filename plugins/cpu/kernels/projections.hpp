@@ -24,7 +24,7 @@ sdk::Sum<T> sum_of_row(const T* row, int width) {
 template <class T>
 class ColumnSums {
  public:
-  static constexpr int rows_at_once = 4;
+  static constexpr int rows_at_once = 8;
 
   explicit ColumnSums(int width) : recent_(width), settled_(is_narrow ? width : 0) {}
 

@@ -102,6 +102,10 @@ class BlockReducer {
       ones.fill(1);
       return ones;
     }();
+    // The processor's own prefetching looks only a short way ahead, and never down a narrow block.
+    const bool is_narrow = block.width <= image_.width / 2 && block.height > 1;
+    const size_t ahead_bytes = is_narrow ? 8 * image_.stride_bytes : 4096;
+    const bool is_cached = image_.stride_bytes * image_.height <= (size_t{512} << 10U);
     for (int y = block.y; y < block.y + block.height; ++y) {
       const T* row = image_[y] + block.x;
       const T* other = paired ? other_[y] + block.x : row;
@@ -118,6 +122,10 @@ class BlockReducer {
             return v;
           }
         };
+        if (!is_cached) {
+          prefetch(row + x, ahead_bytes);
+          if (paired) prefetch(other + x, ahead_bytes);
+        }
         visit(load(row + x, count), load(other + x, count), keep);
       });
     }

@@ -13,6 +13,10 @@ HAARNESS_INLINE __m128i load_block(const void* address) {
 }
 HAARNESS_INLINE __m128i upper_block(__m256i v) { return _mm256_extracti128_si256(v, 1); }
 
+HAARNESS_INLINE void stream(void* address, U8 v) {
+  _mm256_stream_si256(static_cast<__m256i*>(address), v);
+}
+
 HAARNESS_INLINE I16 load_widened(const uint8_t* bytes) {
   return _mm256_cvtepu8_epi16(load_block(bytes));
 }

@@ -31,6 +31,10 @@ HAARNESS_INLINE void store_first_bytes(uint8_t* bytes, int count, U8 v) {
   _mm512_mask_storeu_epi8(bytes, _bzhi_u64(~0ULL, count), v);
 }
 
+HAARNESS_INLINE void stream(void* address, U8 v) {
+  _mm512_stream_si512(static_cast<__m512i*>(address), v);
+}
+
 HAARNESS_INLINE I16 load_widened(const uint8_t* bytes) {
   return _mm512_cvtepu8_epi16(load_half(bytes));
 }
@@ -45,6 +49,24 @@ HAARNESS_INLINE Pair<I16> interleave(I16 a, I16 b) {
 HAARNESS_INLINE Pair<I32> interleave(I32 a, I32 b) {
   return {_mm512_permutex2var_epi32(a, pattern<int32_t, interleaved_lane<int32_t, 0>>(), b),
           _mm512_permutex2var_epi32(a, pattern<int32_t, interleaved_lane<int32_t, 1>>(), b)};
+}
+template <class T, int quarter>
+constexpr int widened_lane(int i) {
+  return interleaved_lane<T, 0>(i / 2) + quarter * lanes<T> / 4;
+}
+HAARNESS_INLINE std::array<I32, 4> interleave_widened(I16 a, I16 b) {
+  const auto part = [&]<int quarter>() {
+    return _mm512_maskz_permutex2var_epi16(0x55555555, a,
+                                           pattern<int16_t, widened_lane<int16_t, quarter>>(), b);
+  };
+  return {part.operator()<0>(), part.operator()<1>(), part.operator()<2>(), part.operator()<3>()};
+}
+HAARNESS_INLINE std::array<I64, 4> interleave_widened(I32 a, I32 b) {
+  const auto part = [&]<int quarter>() {
+    return _mm512_maskz_permutex2var_epi32(0x5555, a,
+                                           pattern<int32_t, widened_lane<int32_t, quarter>>(), b);
+  };
+  return {part.operator()<0>(), part.operator()<1>(), part.operator()<2>(), part.operator()<3>()};
 }
 HAARNESS_INLINE Pair<I32> widen(I16 v) {
   return {_mm512_cvtepu16_epi32(_mm512_castsi512_si256(v)), _mm512_cvtepu16_epi32(upper_half(v))};
@@ -81,15 +103,17 @@ HAARNESS_INLINE I32 prefix_sums(I32 v) {
   return v + _mm512_alignr_epi32(v, zero, 8);
 }
 HAARNESS_INLINE I16 prefix_sums(I16 v) {
-  // Once both halves of each 32-bit lane hold their pair's sum, only whole lanes have to move.
-  const I16 odd = _mm512_srli_epi32(v, 16);
-  const __m512i zero = _mm512_setzero_si512();
-  v += _mm512_rol_epi32(v, 16);
-  v += _mm512_alignr_epi32(v, zero, 15);
-  v += _mm512_alignr_epi32(v, zero, 14);
-  v += _mm512_alignr_epi32(v, zero, 12);
-  v += _mm512_alignr_epi32(v, zero, 8);
-  return v - odd;
+  // Each step adds the last lane of every other group to the next group. Shuffles within a block
+  // take half as long as those across blocks.
+  const auto in_blocks = [](__m512i lanes_of_blocks, __m128i bytes) {
+    return _mm512_shuffle_epi8(lanes_of_blocks, _mm512_broadcast_i32x4(bytes));
+  };
+  v += _mm512_slli_epi32(v, 16);
+  v += in_blocks(v, _mm_setr_epi32(-1, 0x03020302, -1, 0x0B0A0B0A));
+  v += in_blocks(v, _mm_setr_epi32(-1, -1, 0x07060706, 0x07060706));
+  v += _mm512_maskz_permutexvar_epi16(0xFF00FF00,
+                                      pattern<int16_t, [](int i) { return i / 16 * 16 + 7; }>(), v);
+  return v + _mm512_maskz_permutexvar_epi16(0xFFFF0000, I16(int16_t{15}), v);
 }
 template <class V>
   requires(V::size == lanes<int64_t>)

@@ -44,7 +44,7 @@ HAARNESS_INLINE int32_t* store_chosen(int32_t* out, I32 v, Bits chosen) {
 
 struct VectorByteCounter {
   static bool available() { return false; }
-  void add(const uint8_t* /*bytes*/, int /*count*/, int32_t* /*counts*/) {}
+  void add(const uint8_t* /*bytes*/, int /*count*/) {}
   void flush(int32_t* /*counts*/) {}
 };
 

@@ -3,10 +3,12 @@
 //
 //   load_first_bytes(p, n, fill)  n bytes, fewer than a vector, and then those of `fill`
 //   store_first_bytes(p, n, v)    stores only those
+//   stream(p, v)                  an aligned store that bypasses the cache
 //   load_widened(p)               bytes, as 16-bit lanes
 //   widen(v)                      unsigned or F32 lanes, as a pair of vectors of twice the width
 //   narrow(a, b), (a, b, c, d)    32-bit lanes in order, saturated to signed 16 or 8 bits
 //   interleave(a, b)              a0 b0 a1 b1 ...
+//   interleave_widened(a, b)      the same, widened; optional
 //   multiply_low, multiply_high   the halves of a signed 16-bit product
 //   multiply_high_unsigned
 //   multiply_even(a, b)           the 64-bit products of the even signed 32-bit lanes
@@ -26,7 +28,8 @@
 //   PairPicker(indices)(row)      as gather_pairs, for indices that rise by at most `reach` each;
 //                                 reads up to two vectors past the last
 //   ByteTable(table).map(from, n, to)
-//   VectorByteCounter             as kernels/counters.hpp describes, if it is available()
+//   VectorByteCounter             if it is available(): add(bytes, n), then flush(counts) adds to
+//   256
 #pragma once
 
 #include <algorithm>
@@ -94,6 +97,18 @@ HAARNESS_INLINE void for_each_step(int total, const Body& body) {
   if (first < total) body(first, total - first);
 }
 
+// The same, after a call for the first `head` elements, which are fewer than `step`.
+template <int step, class Body>
+HAARNESS_INLINE void for_each_step(int total, int head, const Body& body) {
+  // Head and tail share one call, so that the body is compiled only twice.
+  for (int first = 0, part = std::min(head, total); first < total; part = total - first) {
+    if (part > 0) body(first, part);
+    for (first += part; first <= total - step; first += step) {
+      body(first, std::integral_constant<int, step>());
+    }
+  }
+}
+
 // Calls body(0) ... body(count - 1), each with a constant.
 template <int count, class Body>
 HAARNESS_INLINE void unrolled(const Body& body) {
@@ -117,6 +132,21 @@ HAARNESS_INLINE T sum_of_lanes(Vector<T> v) {
 }
 
 HAARNESS_INLINE F64 broadcast_last(F64 v) { return as<F64>(broadcast_last(as<I64>(v))); }
+
+template <class V>
+HAARNESS_INLINE auto interleave_widened(V a, V b) {
+  const Pair<V> halves = interleave(a, b);
+  const auto low = widen(halves[0]);
+  const auto high = widen(halves[1]);
+  return std::array{low[0], low[1], high[0], high[1]};
+}
+
+// The address may lie outside any array.
+HAARNESS_INLINE void prefetch(const void* base, size_t bytes_ahead) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave its array
+  __builtin_prefetch(
+      reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(base) + bytes_ahead));
+}
 
 // Saturates to 0..255.
 HAARNESS_INLINE U8 narrow_unsigned(const std::array<I32, 4>& v) {

@@ -8,6 +8,10 @@
 
 namespace haarness::cpu {
 
+HAARNESS_INLINE void stream(void* address, U8 v) {
+  _mm_stream_si128(static_cast<__m128i*>(address), v);
+}
+
 HAARNESS_INLINE I16 load_widened(const uint8_t* bytes) {
   return _mm_unpacklo_epi8(_mm_loadu_si64(bytes), _mm_setzero_si128());
 }
