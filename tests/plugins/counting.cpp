@@ -85,8 +85,15 @@ class Counting : public sdk::Backend {
   int slots() const override { return script_.slots; }
 
   std::optional<std::string> declines(const sdk::Node& node) const override {
-    if (node.op() == HAARNESS_OP_HISTOGRAM) return std::nullopt;
-    return "it only counts";
+    if (node.op() != HAARNESS_OP_HISTOGRAM) return "it only counts";
+    const auto& params = node.params<haarness_histogram_params>();
+    const haarness_shape image = node.input_shape();
+    const bool is_whole = params.region_count == 1 && params.regions[0].width == image.width &&
+                          params.regions[0].height == image.height;
+    if (image.type == HAARNESS_U8 && is_whole && node.input(1) == HAARNESS_ABSENT) {
+      return std::nullopt;
+    }
+    return "it only counts all the pixels of an 8-bit gray image";
   }
 
   std::unique_ptr<sdk::Plan> plan(const haarness_graph& graph, int slots) override {
