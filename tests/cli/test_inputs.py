@@ -77,7 +77,7 @@ class InputsTest(ProgramTest):
             (b"YUV4MPEG2 " + bytes(5000), "longer than"),
             (pgm(0, 4, b""), "outside the limits"),
             (b"P5 1 1 0\n\0", "maximum is 0"),
-            (CLIP.read_bytes(), "neither Y4M nor PGM"),
+            (CLIP.read_bytes(), "not Y4M, PGM or .npy"),
         ]:
             with self.subTest(cause):
                 self.write("bad", data)

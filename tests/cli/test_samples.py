@@ -89,6 +89,8 @@ class SamplesTest(ProgramTest):
         ):
             self.write("in.npy", data)
             self.assertEqual(self.samples("in.npy"), [1, 2, 3, 4, 5, 600])
+        self.write("saved.npy", self.read("out.npy"))
+        self.assertEqual(self.samples("saved.npy"), [1, 2, 3, 4, 5, 600])
         self.write("in.npy", npy("<i4", (2, 1, 70_000), range(140_000)))
         records = self.run_stages("stats", "in.npy").records
         self.assertEqual([record["stats"]["max"] for record in records], [69_999, 139_999])
