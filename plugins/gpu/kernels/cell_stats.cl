@@ -1,10 +1,14 @@
-// Each cell's runs are dealt out to one thread, one group or several groups. With several, a second
-// launch folds their totals. The order of all additions follows from the array's shape alone.
+// Each cell's runs are dealt out to a team: a thread, a warp, or some groups. A second launch
+// folds the totals of several groups. The order of all additions follows from the shape alone.
 //
 // A product of I32 is added as two 32-bit halves, to totals that cannot overflow. An extreme is the
 // least of keys that hold a rank above the position, so ties go to the first element.
 
-enum { runs_in_flight = 4 };
+enum { runs_in_flight = 4, totals_scratch = scan_scratch + stat_count * group_warps };
+
+typedef struct {
+  u64 of[stat_count];
+} Totals;
 
 INLINE bool has(u32 fields, const int field) { return (fields >> field & 1) != 0; }
 
@@ -96,18 +100,21 @@ INLINE void add_run(Totals* totals, Run run, Run other, u32 counted, u32 positio
 }
 
 // The whole runs of one aligned row, with several loads in flight. Returns the next run's index.
+// NVIDIA's OpenCL compiler needs a literal bound to keep a loop's arrays in registers.
 INLINE u32 stream_runs(Totals* totals, GLOBAL const u8* image, GLOBAL const u8* other, u32 index,
                        u32 step, u32 end, const int in_flight, u32 fields, Value low, Value high) {
   const bool paired = has(fields, stat_dot) || has(fields, stat_difference);
   ROLLED while (index < end) {
-    Run runs[runs_in_flight] = {{{0}}}, others[runs_in_flight] = {{{0}}};
-    UNROLL for (int i = 0; i < in_flight; ++i) {
-      const u32 ahead = index + i * step;
-      if (ahead < end) load_aligned_run(image + (u64)ahead * run_pixels, &runs[i]);
-      if (ahead < end && paired) load_aligned_run(other + (u64)ahead * run_pixels, &others[i]);
+    Run runs[runs_in_flight], others[runs_in_flight];
+    UNROLL for (int i = 0; i < runs_in_flight; ++i) {
+      if (i >= in_flight) continue;
+      const u64 ahead = (u64)min(index + i * step, end - 1) * run_pixels;
+      load_aligned_run(image + ahead, &runs[i]);
+      UNROLL for (int k = 0; k < run_pixels / 4; ++k) others[i].words[k] = 0;
+      if (paired) load_aligned_run(other + ahead, &others[i]);
     }
-    UNROLL for (int i = 0; i < in_flight; ++i) {
-      if (index >= end) break;
+    UNROLL for (int i = 0; i < runs_in_flight; ++i) {
+      if (i >= in_flight || index >= end) continue;
       add_run(totals, runs[i], others[i], whole_run, index * run_elements, fields, low, high);
       index += step;
     }
@@ -115,9 +122,19 @@ INLINE u32 stream_runs(Totals* totals, GLOBAL const u8* image, GLOBAL const u8* 
   return index;
 }
 
-INLINE void reduce_totals(Totals* totals, u32 fields, LOCAL u64* scratch) {
+// Leaves each team's totals with its last thread. The team is 1, warp_size or group_size threads.
+INLINE void reduce_totals(Totals* totals, u32 fields, u32 team, LOCAL u64* scratch) {
   UNROLL for (int i = 0; i < stat_count; ++i) {
-    if (has(fields, i)) totals->of[i] = group_reduce(fold_of(i), totals->of[i], scratch);
+    if (team == 1 || !has(fields, i)) continue;
+    totals->of[i] = scan_warps(fold_of(i), totals->of[i], 0, scratch + i * group_warps);
+  }
+  group_barrier();
+  if (team != group_size || thread_index() != group_size - 1) return;
+  UNROLL for (int i = 0; i < stat_count; ++i) {
+    if (!has(fields, i)) continue;
+    UNROLL for (int warp = 0; warp < group_warps - 1; ++warp) {
+      totals->of[i] = fold(fold_of(i), totals->of[i], scratch[i * group_warps + warp]);
+    }
   }
 }
 
@@ -140,15 +157,16 @@ INLINE void write_cell(const Totals* totals, u32 fields, GLOBAL u64* result) {
 }
 
 // `edges` has where each column of cells starts, and the last ends; then the same for the rows.
+// `partials` has a row for each field, with an entry for each group.
 KERNEL_OF_FOUR gather_cells(GLOBAL const u8* image, GLOBAL const u8* mask, GLOBAL const u8* other,
-                            GLOBAL const int* edges, GLOBAL Totals* partials, GLOBAL u8* result,
+                            GLOBAL const int* edges, GLOBAL u64* partials, GLOBAL u8* result,
                             const CellArguments a) {
-  SHARED u64 scratch[scan_scratch];
+  SHARED u64 scratch[totals_scratch];
   let_next_start();
-  const bool alone = a.parts == 0;
-  const u32 cells = a.columns * a.rows, cell = alone ? first_run() : group_index() / a.parts;
-  const u32 step = alone ? 1 : a.parts * group_size;
-  u32 index = alone ? 0 : (group_index() - cell * a.parts) * group_size + thread_index();
+  const u32 cells = a.columns * a.rows, member = thread_index() & (a.team - 1);
+  const u32 cell = group_index() / a.parts * (group_size / a.team) + thread_index() / a.team;
+  const u32 step = a.parts * a.team;
+  u32 index = group_index() % a.parts * a.team + member;
   Area area = {0, 0, a.image.width, cell < cells ? a.image.height : 0};
   if (cells > 1 && cell < cells) {
     GLOBAL const int* left = edges + cell % a.columns;
@@ -182,27 +200,33 @@ KERNEL_OF_FOUR gather_cells(GLOBAL const u8* image, GLOBAL const u8* mask, GLOBA
             run.y * a.image.width + run.x, a.fields, low, high);
   }
 
-  reduce_totals(&totals, alone ? 0 : a.fields, scratch);
-  if (alone ? cell >= cells : thread_index() != 0) return;
-  if (a.parts > 1) {
-    partials[group_index()] = totals;
-  } else {
+  reduce_totals(&totals, a.fields, a.team, scratch);
+  if (cell >= cells || member != a.team - 1) return;
+  if (a.parts == 1) {
     write_cell(&totals, a.fields, (GLOBAL u64*)pixel_at(result, a.result, 0, cell));
+    return;
+  }
+  UNROLL for (int i = 0; i < stat_count; ++i) {
+    if (has(a.fields, i)) partials[i * group_count() + group_index()] = totals.of[i];
   }
 }
 
 // A group takes a cell.
-KERNEL finish_cells(GLOBAL const Totals* partials, GLOBAL u8* result, const CellArguments a) {
-  SHARED u64 scratch[scan_scratch];
+KERNEL finish_cells(GLOBAL const u64* partials, GLOBAL u8* result, const CellArguments a) {
+  SHARED u64 scratch[totals_scratch];
   Totals totals = no_totals();
   await_previous();
-  for (int part = thread_index(); part < a.parts; part += group_size) {
-    GLOBAL const Totals* partial = partials + group_index() * a.parts + part;
+  for (u32 part = thread_index(); part < a.parts; part += group_size) {
+    Totals partial = no_totals();
     UNROLL for (int i = 0; i < stat_count; ++i) {
-      totals.of[i] = fold(fold_of(i), totals.of[i], partial->of[i]);
+      const u32 entry = (i * group_count() + group_index()) * a.parts + part;
+      if (has(a.fields, i)) partial.of[i] = partials[entry];
+    }
+    UNROLL for (int i = 0; i < stat_count; ++i) {
+      totals.of[i] = fold(fold_of(i), totals.of[i], partial.of[i]);
     }
   }
-  reduce_totals(&totals, a.fields, scratch);
-  if (thread_index() != 0) return;
+  reduce_totals(&totals, a.fields, group_size, scratch);
+  if (thread_index() != group_size - 1) return;
   write_cell(&totals, a.fields, (GLOBAL u64*)pixel_at(result, a.result, 0, group_index()));
 }

@@ -2,7 +2,7 @@
 // columns, and with those the tiles are independent. An upright entry is made by additions alone,
 // so a NaN or an infinity reaches only the entries that cover it.
 
-enum { rows_in_flight = 8 };
+enum { rows_in_flight = 6, diagonal_slices = group_size / group_diagonals };
 
 INLINE GLOBAL Sum* table_entry(GLOBAL u8* memory, Rows table, int x, int y) {
   return (GLOBAL Sum*)pixel_at(memory, table, 0, y) + x;
@@ -70,27 +70,28 @@ KERNEL_OF_FOUR integrate_tiles(GLOBAL const u8* image, GLOBAL const Sum* row_par
   }
 }
 
-// tilted.cl's R(x, y), on the diagonal that crosses row 0 at `origin`; 0 from row `end` on.
+// tilted.cl's R(x, y), on the diagonal that crosses row 0 at `origin`; 0 from row `end` on. It has
+// no branch, so that the loads of several rows overlap.
 INLINE Sum diagonal_term(GLOBAL u8* sums, TiltArguments a, int origin, int y, int end) {
-  if (y >= end) return 0;
-  const int x = min(max(origin + a.lean * y, 0), a.sums.width - 1);
-  return *table_entry(sums, a.sums, x, y + 1) - *table_entry(sums, a.sums, x, y);
+  const int x = y < end ? min(max(origin + a.lean * y, 0), a.sums.width - 1) : 0;
+  const int row = min(y, end - 1);
+  return *table_entry(sums, a.sums, x, row + 1) - *table_entry(sums, a.sums, x, row);
 }
 
 // One of the two running sums that tilted.cl derives. A group takes neighbouring diagonals, and
-// each warp a slice of their rows: first to find the slice's total, then to write its entries.
+// each thread a slice of one: first to find the slice's total, then to write its entries.
 KERNEL sum_diagonals(GLOBAL u8* sums, GLOBAL u8* tilted, const TiltArguments a) {
-  SHARED Sum totals[group_warps][group_diagonals];
+  SHARED Sum totals[diagonal_slices][group_diagonals];
   const int width = a.sums.width - 1, height = a.sums.height - 1;
-  const int warp = thread_index() / warp_size;
+  const int slice = thread_index() / group_diagonals, diagonal = thread_index() % group_diagonals;
   const bool first_pass = a.lean < 0;
   const int least = group_index() * group_diagonals - (first_pass ? 1 : height);
-  const int most = least + group_diagonals - 1, origin = least + lane_index();
+  const int most = least + group_diagonals - 1, origin = least + diagonal;
   // Above `top`, the diagonals lie beside the image; from `bottom` on, they have left it.
   const int top = min(max(first_pass ? least - width : -most, 0), height);
   const int bottom = min(first_pass ? most + 1 : width - least, height);
-  const int slice = (max(bottom - top, 0) + group_warps - 1) / group_warps;
-  const int begin = top + warp * slice, end = min(begin + slice, bottom);
+  const int length = (max(bottom - top, 0) + diagonal_slices - 1) / diagonal_slices;
+  const int begin = top + slice * length, end = min(begin + length, bottom);
 
   Sum total = 0;
   ROLLED for (int y = begin; y < end; y += rows_in_flight) {
@@ -98,11 +99,11 @@ KERNEL sum_diagonals(GLOBAL u8* sums, GLOBAL u8* tilted, const TiltArguments a) 
       total += diagonal_term(sums, a, origin, y + i, end);
     }
   }
-  totals[warp][lane_index()] = total;
+  totals[slice][diagonal] = total;
   group_barrier();
   total = first_pass ? *table_entry(sums, a.sums, width, top) : 0;
-  for (int i = 0; i < warp; ++i) total += totals[i][lane_index()];
-  if (first_pass && warp == 0 && origin < width) *table_entry(tilted, a.tilted, origin + 1, 0) = 0;
+  for (int i = 0; i < slice; ++i) total += totals[i][diagonal];
+  if (first_pass && slice == 0 && origin < width) *table_entry(tilted, a.tilted, origin + 1, 0) = 0;
 
   ROLLED for (int y = begin; y < end; y += rows_in_flight) {
     Sum terms[rows_in_flight], others[rows_in_flight];

@@ -37,11 +37,11 @@ INLINE Run load_items(GLOBAL const u8* memory, Rows rows, int x, int y, const in
   if (run.count * size == run_pixels && (size_t)from % run_pixels == 0) {
     load_aligned_run(from, &run);
   } else if (size == 4 || (run.count == count && (size_t)from % 4 == 0)) {
-    UNROLL for (int i = 0; i < count * size / 4; ++i) {
+    UNROLL for (int i = 0; i < run_pixels / 4; ++i) {
       if (4 * i < run.count * size) run.words[i] = ((GLOBAL const u32*)from)[i];
     }
   } else {
-    UNROLL for (int i = 0; i < count * size / 4; ++i) {
+    UNROLL for (int i = 0; i < run_pixels / 4; ++i) {
       run.words[i] = gather_word(from + 4 * i, run.count * size - 4 * i);
     }
   }

@@ -8,14 +8,11 @@ typedef struct {
 // ---- cell_stats
 
 typedef struct {
-  u64 of[stat_count];
-} Totals;
-
-typedef struct {
   Rows image, mask, other, result;
   int columns, rows;
-  int parts;      // the groups that share a cell; 0 if each cell has one thread
-  u32 fields;     // a bit for each stat_* to find; stat_min stands for all four extremes
+  u32 team;       // the threads of a group that share a cell: 1, warp_size or group_size
+  u32 parts;      // the groups that share a cell
+  u32 fields;     // a bit for each stat_* to find; a position goes with its extreme
   u32 low, high;  // the bits of an I32 or F32
 } CellArguments;
 
@@ -37,7 +34,7 @@ typedef struct {
 
 // ---- tile_sums, deep_integral
 
-enum { lane_columns = 8, tile_columns = warp_size * lane_columns, group_diagonals = warp_size };
+enum { lane_columns = 8, tile_columns = warp_size * lane_columns, group_diagonals = 8 };
 
 // Tile (span, band) starts at (span * tile_columns, band * tile_rows).
 typedef struct {

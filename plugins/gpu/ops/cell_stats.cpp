@@ -29,6 +29,12 @@ std::vector<int> cell_edges(const haarness_stats_params& params, const haarness_
   return edges;
 }
 
+// Among many cells, folding a large team's totals would cost more than a small cell does.
+u32 team_for(size_t runs) {
+  if (runs < warp_size / 4) return 1;
+  return runs < group_size ? warp_size : group_size;
+}
+
 class CellStats : public Op {
  public:
   CellStats(const sdk::Node& node, Uploader& upload)
@@ -50,19 +56,17 @@ class CellStats : public Op {
     arguments_.low = bits_of(params.low);
     arguments_.high = bits_of(params.high);
 
-    // Below this many runs, folding a group's totals costs more than the cell does.
-    constexpr size_t least_group_runs = 48;
     const size_t runs = runs_for(divide_up(image.width, params.columns),
                                  divide_up(image.height, params.rows), element_bytes_);
     const size_t resident = resident_groups(upload.traits());
-    const size_t parts = std::clamp<size_t>(resident / cells_, 1, groups_for(runs));
-    arguments_.parts = runs < least_group_runs && cells_ > resident ? 0 : static_cast<int>(parts);
+    arguments_.team = cells_ > resident ? team_for(runs) : u32{group_size};
+    arguments_.parts = std::clamp<size_t>(resident / cells_, 1, groups_for(runs));
     // Floats must meet in one order whatever the strides, so joining may not move their runs.
     may_join_ = cells_ == 1 && (!floating || sdk::row_bytes(image) % run_pixels == 0);
   }
 
   ScratchBytes scratch_bytes() const override {
-    return {arguments_.parts > 1 ? sizeof(Totals) * cells_ * arguments_.parts : 0};
+    return {arguments_.parts > 1 ? sizeof(u64) * stat_count * cells_ * arguments_.parts : 0};
   }
 
   void record(const Bindings& bindings, std::vector<Launch>& launches) const override {
@@ -82,10 +86,10 @@ class CellStats : public Op {
     launches.push_back(
         {program_.c_str(),
          "gather_cells",
-         a.parts == 0 ? groups_for(cells_) : cells_ * a.parts,
+         groups_for(cells_ * a.team) * a.parts,
          {image.memory, mask.memory, other.memory, edges_.get(), partials, result.memory},
          bytes_of(a)});
-    if (a.parts <= 1) return;
+    if (a.parts == 1) return;
     launches.push_back(
         {program_.c_str(), "finish_cells", cells_, {partials, result.memory}, bytes_of(a)});
     launches.back().starts_early = true;

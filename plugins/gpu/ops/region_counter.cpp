@@ -46,12 +46,12 @@ RegionCounter::RegionCounter(const sdk::Node& node, const haarness_histogram_par
   arguments_.slices = divide_up(counters, static_cast<int>(table_bytes / sizeof(u32)));
   arguments_.slice_counters = divide_up(counters, arguments_.slices);
 
-  // Each further part adds a whole table to the result, so it must have a few runs for each thread.
-  constexpr size_t least_thread_runs = 4;
+  // Each part adds a whole table to the result, so it must have a few runs for each thread. A lone
+  // part saves the launch that clears the result.
+  const size_t most_parts = groups_for(runs) <= 4 ? 1 : groups_for(runs / 2);
   const size_t groups = resident_groups(traits) * 3 / 4;
-  arguments_.parts =
-      static_cast<int>(std::clamp<size_t>(groups / (region_count_ * arguments_.slices), 1,
-                                          groups_for(divide_up(runs, least_thread_runs))));
+  arguments_.parts = static_cast<int>(
+      std::clamp<size_t>(groups / (region_count_ * arguments_.slices), 1, most_parts));
 }
 
 void RegionCounter::record(const View& image, const View& mask, const View& counts,
