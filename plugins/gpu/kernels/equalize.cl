@@ -11,7 +11,9 @@ KERNEL equalize(GLOBAL const u8* image, GLOBAL const u32* bins, GLOBAL u8* resul
   u32 between = counted, brighter = 0;
   group_prefixes(&between, &brighter, 1, scratch);
   // OpenCL's f32 division may be inexact. An f64 quotient of f32 values rounds to the exact one.
-  const float scale = (float)(255.0 / (double)(float)max(brighter, 1u));
+  // Compilers know that too, and divide in f32 unless the divisor is volatile.
+  volatile double divisor = (float)max(brighter, 1u);
+  const float scale = (float)(255.0 / divisor);
   new_levels[level] = brighter == 0 ? darkest : (u32)rint((float)(between + counted) * scale);
   group_barrier();
 
