@@ -12,25 +12,33 @@ class Plan final : public sdk::Plan {
  public:
   Plan(const haarness_graph& graph, int slots, const Kernels& kernels, Executor executor,
        int threads)
-      : values_(graph, slots),
-        phases_(Schedule(graph, values_, threads).build(kernels.plan_node)),
-        threads_(threads),
-        executor_(std::ranges::any_of(phases_, [](const Phase& it) { return it.tasks.size() > 1; })
-                      ? executor
-                      : run_serially) {}
+      : graph_(graph), values_(graph, slots), kernels_(kernels), threads_(threads) {
+    schedule();
+    const auto is_shared = [](const Phase& phase) { return phase.tasks.size() > 1; };
+    executor_ = std::ranges::any_of(phases_, is_shared) ? executor : run_serially;
+  }
 
   void submit(int slot, const haarness_frame& frame) override {
+    // A frame that ran out of memory has left part of its results in the ops.
+    if (!is_clean_) schedule();
     values_.bind(slot, frame);
+    is_clean_ = false;
     executor_(phases_, threads_);
+    is_clean_ = true;
   }
 
   sdk::List list(int slot, int value) noexcept override { return values_.list(slot, value); }
 
  private:
+  void schedule() { phases_ = Schedule(graph_, values_, threads_).build(kernels_.plan_node); }
+
+  const haarness_graph& graph_;
   sdk::HostValues values_;
-  std::vector<Phase> phases_;
+  const Kernels& kernels_;
   int threads_;
-  Executor executor_;
+  std::vector<Phase> phases_;
+  Executor executor_ = run_serially;
+  bool is_clean_ = true;
 };
 
 }  // namespace

@@ -139,10 +139,12 @@ class StageMaker {
     const haarness_rect& cell = split.rects[0];
     if (cell.width * cell.height > max_box_pixels) return false;
     LbpStump& stump = made_.lbp.emplace_back();
+    stump.top = layout_.at(cell.x, cell.y, false);
     for (int i = 0; i < 4; ++i) {
-      stump.rows[i] = layout_.row(cell.y + i * cell.height, false);
-      stump.columns[i] = layout_.column(cell.x + i * cell.width);
+      stump.columns[i] = layout_.column(cell.x + i * cell.width) - layout_.column(cell.x);
     }
+    stump.cell_stride = layout_.row(cell.height, false);
+    stump.cell_height = cell.height;
     // The kernel sets a bit where a cell is below the centre, so its codes are complemented.
     for (unsigned code = 0; code < 256; ++code) {
       const bool goes_left = (split.subset[code / 32] >> (code % 32) & 1U) != 0;
@@ -181,6 +183,24 @@ class StageMaker {
   FilterStage made_;
 };
 
+// An LBP stump leaves no doubt about its side, so a short stage can be tried on every outcome.
+bool is_exact(const haarness_cascade& cascade, const haarness_stage& stage,
+              const FilterStage& made) {
+  if (std::ssize(made.lbp) != stage.tree_count || stage.tree_count > 10) return false;
+  for (unsigned gaining = 0; gaining < 1U << stage.tree_count; ++gaining) {
+    double sum = 0;
+    int gains = 0;
+    for (int i = 0; i < stage.tree_count; ++i) {
+      const float* leaves = cascade.leaves + cascade.trees[stage.first_tree + i].first_leaf;
+      const bool gains_here = (gaining >> i & 1U) != 0;
+      sum += gains_here ? std::max(leaves[0], leaves[1]) : std::min(leaves[0], leaves[1]);
+      gains += gains_here ? made.lbp[i].gain.value() : 0;
+    }
+    if (sum < stage.threshold && gains > made.highest_failing.value()) return false;
+  }
+  return true;
+}
+
 // In loads of a table entry.
 double stage_cost(const FilterStage& stage) {
   double loads = static_cast<double>(16 * stage.lbp.size() + 3 * stage.boxes.size());
@@ -205,6 +225,7 @@ Filter make_filter(const haarness_cascade& cascade, const Layout& layout,
     const double for_each = (loads * costs.packed_load + costs.packing) / costs.lanes;
     made.least_live = std::max(1, static_cast<int>(std::ceil(loads * costs.load / for_each)));
   }
+  filter.first_stage_is_exact = is_exact(cascade, cascade.stages[0], filter.stages[0]);
   return filter;
 }
 

@@ -28,6 +28,7 @@ struct Twice {
 
   Twice() = default;
   explicit Twice(int value) : bits((value & 0xFFFFU) * 0x10001U) {}
+  int value() const { return static_cast<int16_t>(bits); }
 };
 
 // Adds `gain` where the feature is above the high half of contrast * threshold.
@@ -45,9 +46,12 @@ struct WeightedBox {
   Twice weight;
 };
 
-// Adds `gain` where the code is in the subset. A corner's offset is a row's plus a column's.
+// Adds `gain` where the code is in the subset.
 struct LbpStump {
-  std::array<uint32_t, 4> rows{}, columns{};
+  uint32_t top = 0;                  // the offset of the top-left corner
+  std::array<int32_t, 4> columns{};  // from there
+  uint32_t cell_stride = 0;          // from a corner to the one below
+  int cell_height = 0;
   std::array<uint32_t, 8> subset{};
   Twice gain;
 };
@@ -91,6 +95,7 @@ struct Filter {
   Layout layout;
   std::vector<std::array<int, 4>> inner_boxes;  // Haar: the part that contrast is measured on
   std::vector<FilterStage> stages;
+  bool first_stage_is_exact = false;  // it fails every window that the cascade's does
 };
 
 inline haarness_rect inner_rect(const haarness_cascade& cascade) {

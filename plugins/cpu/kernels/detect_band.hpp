@@ -8,6 +8,7 @@
 
 #include "kernels/detect_filter.hpp"
 #include "kernels/detect_patch.hpp"
+#include "kernels/detect_queue.hpp"
 #include "kernels/detect_tables.hpp"
 
 namespace haarness::cpu {
@@ -23,31 +24,6 @@ inline int most_splits(const haarness_cascade& cascade) {
                           &haarness_tree::split_count)
       .split_count;
 }
-
-// Windows, each known by its origin's offset in the tables. The newest leave first, since their
-// entries are the likeliest to be in the cache.
-class WindowQueue {
- public:
-  int size() const { return size_; }
-
-  HAARNESS_INLINE void push(const Pair<I32>& origins, Bits chosen) {
-    if (size_ + window_lanes > std::ssize(origins_)) origins_.resize(2 * size_ + window_lanes);
-    int32_t* end = store_chosen(&origins_[size_], origins[0], chosen & first_lanes(lanes<int32_t>));
-    size_ = store_chosen(end, origins[1], chosen >> lanes<int32_t>) - origins_.data();
-  }
-
-  // Returns how many there were.
-  int pop(int32_t* origins, int most) {
-    const int count = std::min(most, size_);
-    size_ -= count;
-    std::copy_n(origins_.begin() + size_, count, origins);
-    return count;
-  }
-
- private:
-  std::vector<int32_t> origins_;
-  int size_ = 0;
-};
 
 // One thread's workspace.
 class alignas(64) BandSearcher {
@@ -67,8 +43,10 @@ class alignas(64) BandSearcher {
               const Band& band, std::vector<haarness_hit>& hits) {
     tables_.build(image, resizer, level, band);
     dense_ = &filters_.by_step[level.step - 1];
+    step_ = level.step;
     window_row_stride_ = level.step * dense_->layout.row_stride;
     passed_.clear();
+    skips_next_.assign(band.rows, 0);
     // Going down a column, each vector finds all but a few of its rows in the cache.
     for (int column = 0; column < level.columns; column += window_lanes) {
       for (int row = 0; row < band.rows; row += column_rows) {
@@ -78,7 +56,7 @@ class alignas(64) BandSearcher {
       drain(window_lanes);
     }
     drain(1);
-    drop_skipped();
+    if (!dense_->first_stage_is_exact) drop_skipped();
     for (const Passed& window : passed_) {
       hits.push_back({band.level, window.origin % window_row_stride_ * level.step,
                       (band.first_row + window.origin / window_row_stride_) * level.step, 0,
@@ -91,7 +69,7 @@ class alignas(64) BandSearcher {
   using PerLane = std::array<T, window_lanes>;
 
   // What these rows read stays in the first-level cache from one stage to the next.
-  static constexpr int column_rows = 32;
+  static constexpr int column_rows = 64;
 
   struct Passed {
     int32_t origin;
@@ -108,6 +86,39 @@ class alignas(64) BandSearcher {
   }
 
   Source dense_source() const { return {dense_->layout, tables_.entries(), contrasts_.data()}; }
+
+  // The lanes that OpenCV skips, given those that fail the first stage. In a run of failures it
+  // visits every other window, so it skips the one after the run if the run's length is odd. Adding
+  // a run's first bit carries to just past its end.
+  HAARNESS_INLINE Bits skipped(Bits failing, int row) {
+    constexpr uint64_t even = 0x5555555555555555;
+    const uint64_t first = skips_next_[row];
+    const uint64_t runs = failing & first_lanes(window_lanes) & ~first;
+    const uint64_t starts = runs & ~(runs << 1U);
+    const uint64_t after_even = ((runs + (starts & even)) ^ runs) & ~starts & ~even;
+    const uint64_t after_odd = ((runs + (starts & ~even)) ^ runs) & ~starts & even;
+    const uint64_t all = first | after_even | after_odd;
+    skips_next_[row] = all >> window_lanes;
+    return static_cast<Bits>(all);
+  }
+
+  // Runs every vector from the first running one to the last, which is quicker while most run.
+  void run_lbp_down(const FilterStage& stage, std::span<Candidates> running) {
+    const int top = running.front().origin;
+    const int rows = (running.back().origin - top) / window_row_stride_ + 1;
+    std::array<I16, column_rows> sums;
+    std::fill_n(sums.begin(), rows, splat<int16_t>(0));
+    for (const LbpStump& stump : stage.lbp) {
+      add_lbp_gains_down(std::span(sums).first(rows), tables_.entries() + top, step_,
+                         window_row_stride_, stump);
+    }
+    Candidates* next = running.data();
+    for (int row = 0; row < rows; ++row) {
+      const bool runs = next->origin == top + row * window_row_stride_;
+      next->live &= to_bits(sums[row] > splat(stage.highest_failing)) | (runs ? 0 : ~Bits{0});
+      next += runs ? 1 : 0;
+    }
+  }
 
   void filter_column(int column, Rows rows, Bits present) {
     std::array<Candidates, column_rows> running;
@@ -127,7 +138,16 @@ class alignas(64) BandSearcher {
     }
     const Source source = dense_source();
     for (int stage = 0; count > 0; ++stage) {
-      runner_.run(dense_->stages[stage], source, std::span(running).first(count));
+      const FilterStage& tests = dense_->stages[stage];
+      if (!tests.lbp.empty() && tests.branches.empty() && 8 * count > 5 * (rows.end - rows.begin)) {
+        run_lbp_down(tests, std::span(running).first(count));
+      } else {
+        runner_.run(tests, source, std::span(running).first(count));
+      }
+      if (stage == 0 && dense_->first_stage_is_exact) {
+        for (int i = 0; i < count; ++i)
+          running[i].live &= ~skipped(~running[i].live, rows.begin + i);
+      }
       // Which vectors go on is as good as random, so they are sorted out without branches.
       const int least = least_live(*dense_, stage + 1);
       int leaving_count = 0;
@@ -224,9 +244,11 @@ class alignas(64) BandSearcher {
   FilterRunner runner_;
   ExactCascade exact_;
   const Filter* dense_ = nullptr;
+  int step_ = 1;
   int window_row_stride_ = 0;
   AlignedVector<int16_t> contrasts_;  // at each window's origin
   std::vector<WindowQueue> queues_;   // for each stage, and then for `decide`
+  std::vector<uint32_t> skips_next_;  // for each row: whether the next column's first is skipped
   std::vector<Passed> passed_;
 };
 

@@ -5,10 +5,9 @@
 
 #include "detect/filter.hpp"
 #include "kernels/detect_exact.hpp"
+#include "kernels/detect_lbp.hpp"
 
 namespace haarness::cpu {
-
-HAARNESS_INLINE I16 splat(Twice value) { return as<I16>(I32(static_cast<int32_t>(value.bits))); }
 
 // A vector of windows on its way through the filter.
 struct Candidates {
@@ -86,32 +85,6 @@ HAARNESS_INLINE I16 haar_value(const int16_t* origin, const HaarStump& stump,
   }
 }
 
-HAARNESS_INLINE Mask16 lbp_gains(const int16_t* origin, const LbpStump& stump) {
-  // Each cell has one corner in an even row and column. Flipping its top bit flips the sum's, so
-  // that unsigned sums can be compared as signed.
-  std::array<std::array<I16, 3>, 4> strips;
-  unrolled<4>([&](auto row) __attribute__((always_inline)) {
-    const int16_t* entries = origin + offset_at(stump.rows, row);
-    const auto corner = [&](int column) {
-      const I16 entry = load(entries + offset_at(stump.columns, column));
-      return row % 2 == 0 && column % 2 == 0 ? entry ^ splat<int16_t>(-32768) : entry;
-    };
-    const I16 second = corner(1);
-    const I16 third = corner(2);
-    strips[row] = {second - corner(0), third - second, corner(3) - third};
-  });
-  const auto cell = [&](int index) {
-    return strips[index / 3 + 1][index % 3] - strips[index / 3][index % 3];
-  };
-  const I16 centre = cell(4);
-  I16 codes = splat<int16_t>(0);
-  unrolled<8>([&](auto place) __attribute__((always_inline)) {
-    constexpr int clockwise[] = {0, 1, 2, 5, 8, 7, 6, 3};
-    codes = add_where(centre > cell(clockwise[place]), codes, splat<int16_t>(128 >> place));
-  });
-  return in_subset(codes, stump.subset.data());
-}
-
 class FilterRunner {
  public:
   explicit FilterRunner(int most_splits)
@@ -156,7 +129,7 @@ class FilterRunner {
     });
     for (const LbpStump& stump : stage.lbp) {
       unrolled<count>([&](int i) __attribute__((always_inline)) {
-        sums[i] = add_where(lbp_gains(group[i].origin, stump), sums[i], splat(stump.gain));
+        sums[i] = add_lbp_gain(sums[i], group[i].origin, stump);
       });
     }
     for (const Branch& branch : stage.branches)

@@ -42,6 +42,12 @@ class Resizer {
       return;
     }
     blend_rows(source, sdk::resize_tap(y, source.height, height_), scratch);
+    // The source rarely fits the second-level cache, and this pass leaves memory idle.
+    const uint8_t* next = source[sdk::resize_tap(y + 1, source.height, height_).index];
+    for (int x = 0; x < source.width; x += 64) {
+      prefetch(next, x);
+      prefetch(next, x + source.stride_bytes);
+    }
     if (pickers_.empty()) {
       const int32_t* indices = indices_.data();
       blend_columns(row, [=](int x) { return gather_pairs(scratch, indices + x); });
