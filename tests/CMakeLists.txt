@@ -28,6 +28,7 @@ endfunction()
 add_subdirectory(cli)
 add_subdirectory(conformance)
 add_subdirectory(plugins)
+add_subdirectory(unit/cascade)
 add_subdirectory(unit/pipeline)
 add_subdirectory(gpu)
 
@@ -46,3 +47,4 @@ else()
 endif()
 
 add_subdirectory(api)
+add_subdirectory(bench)

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <opencv2/imgproc.hpp>
+#include <pugixml.hpp>
 
 #include "cascade/cascade_file.hpp"
 #include "check/random_image.hpp"
@@ -92,13 +93,30 @@ TEST(Oracle, SlowEveryCascadeGivesOpenCvsHitsAndBoxes) {
     SCOPED_TRACE(file.stem());
     Both both(file);
     const auto [width, height] = both.window();
-    size_t hits = both.expect_same(crop(portrait, 0, 0, {313, 301}), {.min_neighbors = 1});
-    hits += both.expect_same(group, {1.2, 2, {2 * width + 1, 2 * height}, {}});
-    hits += both.expect_same(street, {1.37, 1, {}, {3 * width, 3 * height}});
-    hits += both.expect_same(crowd, {1.05, 3, {4 * width, 4 * height}, {}});
-    hits += both.expect_same(random_scene(random, {333, 200}), {.scale_factor = 2});
-    fmt::print("{}: {} hits\n", file.stem().string(), hits);
+    both.expect_same(crop(portrait, 0, 0, {313, 301}), {.min_neighbors = 1});
+    both.expect_same(group, {1.2, 2, {2 * width + 1, 2 * height}, {}});
+    both.expect_same(street, {1.37, 1, {}, {3 * width, 3 * height}});
+    both.expect_same(crowd, {1.05, 3, {4 * width, 4 * height}, {}});
+    both.expect_same(random_scene(random, {333, 200}), {.scale_factor = 2});
   }
+}
+
+// Some cascades find little in the photos. Their first stages alone pass many windows anywhere.
+TEST(Oracle, SlowEveryCascadesFirstStagesGiveOpenCvsHits) {
+  SKIP_WITHOUT_MEDIA();
+  const Array street = crop(gray_frames("images/street.jpg")[0], 100, 150, {401, 300});
+  const fs::path shortened = testing::TempDir() + "haarness-first-stages.xml";
+  for (const fs::path& file : all_cascades()) {
+    SCOPED_TRACE(file.stem());
+    pugi::xml_document document;
+    ASSERT_TRUE(document.load_file(file.c_str()));
+    pugi::xml_node stages = document.document_element().first_child().child("stages");
+    while (std::distance(stages.begin(), stages.end()) > 2)
+      stages.remove_child(stages.last_child());
+    ASSERT_TRUE(document.save_file(shortened.c_str()));
+    EXPECT_GT(Both(shortened).expect_same_scores(street, {1.3, 0}), 50);
+  }
+  fs::remove(shortened);
 }
 
 TEST(Oracle, LevelsAndRowsEqualOpenCvsAtAnySize) {

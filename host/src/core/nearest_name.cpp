@@ -31,12 +31,15 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 std::string suggest_name(std::string_view name, std::span<const std::string> valid) {
   if (valid.empty()) return {};
   name = name.substr(0, 256);
-  const std::string& nearest = *std::ranges::min_element(
-      valid, {}, [name](const std::string& other) { return edit_distance(name, other); });
-  const bool is_part = name.size() >= 3 && nearest.find(name) != std::string::npos;
-  if (is_part || edit_distance(name, nearest) <= std::max<size_t>(2, name.size() / 3)) {
-    return fmt::format("; did you mean '{}'?", nearest);
-  }
+  const auto distance = [name](const std::string& other) {
+    // A name that is only part of a valid one is nearer than any that is just alike.
+    const bool is_part = name.size() >= 3 && other.find(name) != std::string::npos;
+    const size_t edits = edit_distance(name, other);
+    const bool is_close = edits <= std::max<size_t>(2, name.size() / 3);
+    return std::pair(edits <= 2 ? 0 : is_part ? 1 : is_close ? 2 : 3, edits);
+  };
+  const std::string& nearest = *std::ranges::min_element(valid, {}, distance);
+  if (distance(nearest).first < 3) return fmt::format("; did you mean '{}'?", nearest);
   return fmt::format("; the choices are {}", fmt::join(valid, ", "));
 }
 

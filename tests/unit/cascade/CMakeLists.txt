@@ -1,0 +1,1 @@
+haarness_add_test(cascade_tests SOURCES cascade_file_test.cpp search_test.cpp)
