@@ -6,8 +6,10 @@
 
 namespace haarness::bench {
 
-// The memory floor of an op: reads all of `inputs` and writes all of `outputs`, side by side and
-// with the widest vectors, and computes next to nothing. Their rows are packed tight.
-void move_bytes(std::span<const View> inputs, std::span<const MutableView> outputs);
+enum class Moving { plainly, prefetching, streaming };
+
+// Reads all of `inputs` and writes all of `outputs`, side by side and with the widest vectors, and
+// computes next to nothing. An op's memory floor is the quickest way. Rows are packed tight.
+void move_bytes(std::span<const View> inputs, std::span<const MutableView> outputs, Moving way);
 
 }  // namespace haarness::bench

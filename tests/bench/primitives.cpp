@@ -1,7 +1,9 @@
 // Each primitive on one thread, through the public C++ interface, beside OpenCV and the floor.
 #include <opencv2/imgproc.hpp>
 
+#include <cmath>
 #include <cstring>
+#include <map>
 #include <stdexcept>
 
 #include "bench/bench.hpp"
@@ -77,7 +79,7 @@ std::string measure(const Primitive& op, const Engine& engine, std::span<const A
   const int repeats = frame_count * std::max(1, 300'000 / (size.width * size.height));
   Samples ours;
   Samples theirs;
-  Samples floor;
+  std::map<Moving, Samples> floors;
   // Each contender first gets the caches into its own steady state.
   const auto sample = [&](Samples& samples, const auto& run) {
     int frame = 0;
@@ -87,13 +89,17 @@ std::string measure(const Primitive& op, const Engine& engine, std::span<const A
   };
   for (int round = 0; round < (size.width < 1000 ? 15 : size.width < 2000 ? 7 : 3); ++round) {
     sample(ours, [&](int frame) { op.ours(engine, inputs(frame), results.views); });
-    sample(floor, [&](int frame) { move_bytes(inputs(frame), results.views); });
+    for (const Moving way : {Moving::plainly, Moving::prefetching, Moving::streaming}) {
+      sample(floors[way], [&](int frame) { move_bytes(inputs(frame), results.views, way); });
+    }
     if (!op.theirs) continue;
     sample(theirs, [&](int frame) { op.theirs(&frames.mats[frame], their_results.data()); });
   }
+  double floor = INFINITY;
+  for (const auto& [way, samples] : floors) floor = std::min(floor, samples.median());
   return fmt::format("{}, {}, {:.2f}f", ours.text(),
                      op.theirs ? fmt::format("{:.1f}x", theirs.median() / ours.median()) : "-",
-                     ours.median() / floor.median());
+                     ours.median() / floor);
 }
 
 }  // namespace

@@ -56,6 +56,7 @@ HAARNESS_INLINE void scan_row(const Pixel* pixels, int width, int head, const Em
   using Step = ScanStep<Pixel, squared>;
   Vector<T> carry = splat<T>(0);
   for_each_step<Step::pixels>(width, head, [&](int x, auto count) __attribute__((always_inline)) {
+    prefetch(pixels + x, 2048);
     const auto scans = Step::of(pixels + x, count);
     constexpr int parts = Step::pixels / lanes<T>;
     unrolled<parts>([&](auto part) __attribute__((always_inline)) {
