@@ -55,6 +55,7 @@ gpu::Traits traits_of(int device) {
   return {.description = properties.name,
           .memory = HAARNESS_CUDA,
           .compute_units = properties.multiProcessorCount,
+          .most_threads = properties.maxThreadsPerBlock,
           .local_bytes = properties.sharedMemPerBlockOptin,
           .unit_local_bytes = properties.sharedMemPerMultiprocessor,
           .has_f64 = true,

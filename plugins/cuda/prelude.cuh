@@ -19,6 +19,7 @@ using i64 = int64_t;
 #define KERNEL __global__ __launch_bounds__(group_size) void
 // One whose local memory lets only four groups share a unit, so that it may as well use registers.
 #define KERNEL_OF_FOUR __global__ __launch_bounds__(group_size, 4) void
+#define KERNEL_OF_ANY_SIZE __global__ __launch_bounds__(1024) void
 #define INLINE __device__ __forceinline__
 #define UNROLL _Pragma("unroll")
 // For a loop that a compiler would unroll, at a cost in instruction cache and for no gain.
@@ -38,6 +39,7 @@ using i64 = int64_t;
 extern SHARED u32 launch_memory[];
 
 INLINE int thread_index() { return threadIdx.x; }
+INLINE int group_threads() { return blockDim.x; }
 INLINE int group_index() { return blockIdx.x; }
 INLINE int group_count() { return gridDim.x; }
 INLINE void group_barrier() { __syncthreads(); }

@@ -2,7 +2,6 @@
 #include <type_traits>
 #include <utility>
 
-#include "arguments.hpp"
 #include "check.hpp"
 #include "cuda_device.hpp"
 #include "kernels.hpp"
@@ -84,7 +83,7 @@ class Queue : public gpu::Queue {
       early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
       early.val.programmaticStreamSerializationAllowed = 1;
       const cudaLaunchConfig_t config{dim3(launch.groups),
-                                      dim3(gpu::group_size),
+                                      dim3(launch.threads),
                                       launch.local_bytes,
                                       stream_.get(),
                                       &early,

@@ -9,14 +9,17 @@
 #include <string>
 #include <vector>
 
+#include "arguments.hpp"
+
 namespace haarness::gpu {
 
 struct Traits {
   std::string description;
   haarness_memory memory = 0;  // HAARNESS_CUDA or HAARNESS_OPENCL
   int compute_units = 1;
-  size_t local_bytes = 0;       // the most local memory that a group can have
-  size_t unit_local_bytes = 0;  // that of a compute unit, for all the groups on it
+  int most_threads = group_size;  // that a group of any kernel can have
+  size_t local_bytes = 0;         // the most local memory that a group can have
+  size_t unit_local_bytes = 0;    // that of a compute unit, for all the groups on it
   bool has_f64 = false;
   bool keeps_denormals = false;  // in f32
 };
@@ -31,13 +34,14 @@ struct Constants {
 struct Launch {
   const char* program;  // as programs.cmake names it
   const char* kernel;
-  size_t groups;  // of group_size threads; at least 1
+  size_t groups;  // at least 1
   std::vector<void*> memories;
   std::vector<std::byte> arguments;
   Constants constants = {};
   size_t local_bytes = 0;
-  // It may start once the launch before it has called let_next_start. It calls await_previous
-  // before it touches what that one writes.
+  int threads = group_size;  // more only for a KERNEL_OF_ANY_SIZE
+  // It may start once the launch before it has called let_next_start, or is ending. It calls
+  // await_previous before it touches memory that the other may still be using.
   bool starts_early = false;
 };
 

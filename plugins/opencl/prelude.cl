@@ -14,6 +14,7 @@ typedef long i64;
 
 #define KERNEL __kernel __attribute__((reqd_work_group_size(group_size, 1, 1))) void
 #define KERNEL_OF_FOUR KERNEL
+#define KERNEL_OF_ANY_SIZE __kernel void
 #define INLINE static inline __attribute__((always_inline))
 // Unrolling only lengthens the build where work-items are iterations of a loop.
 #ifdef ON_CPU
@@ -41,6 +42,7 @@ typedef long i64;
 #endif
 
 INLINE int thread_index() { return get_local_id(0); }
+INLINE int group_threads() { return get_local_size(0); }
 INLINE int group_index() { return get_group_id(0); }
 INLINE int group_count() { return get_num_groups(0); }
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)

@@ -1,7 +1,6 @@
 // An in-order command queue. Each launch has a kernel object of its own, with its arguments set.
 #include <cstring>
 
-#include "arguments.hpp"
 #include "opencl_device.hpp"
 
 namespace haarness::opencl {
@@ -32,15 +31,16 @@ class Queue : public gpu::Queue {
         check(error, "create a kernel");
         kernel = {launch.program, launch.kernel, handle};
       }
-      kernel.threads = launch.groups * gpu::group_size;
+      kernel.groups = launch.groups;
+      kernel.threads = launch.threads;
       set_arguments(kernel.handle, launch);
     }
   }
 
   void run() override {
     for (const Kernel& kernel : kernels_) {
-      check(queue_.enqueueNDRangeKernel(kernel.handle, cl::NullRange, kernel.threads,
-                                        size_t{gpu::group_size}),
+      check(queue_.enqueueNDRangeKernel(kernel.handle, cl::NullRange,
+                                        kernel.groups * kernel.threads, kernel.threads),
             "launch a kernel");
     }
     check(queue_.flush(), "launch a kernel");
@@ -53,6 +53,7 @@ class Queue : public gpu::Queue {
     std::string_view program;
     std::string_view name;
     cl::Kernel handle;
+    size_t groups = 0;
     size_t threads = 0;
   };
 

@@ -23,7 +23,7 @@ typedef struct {
 
 // ---- integral
 
-enum { band_rows = 4, strip_columns = 16, strip_slices = group_size / (strip_columns / 4) };
+enum { band_rows = 4, stripe_columns = 16, stripe_slices = 4 * group_size / stripe_columns };
 
 typedef struct {
   Rows image, table;
@@ -41,10 +41,13 @@ typedef struct ALIGNED(8) {
   int index, weight;
 } Tap;
 
+// An output may be stored in strips of 32 columns, one strip after the other.
+enum { strip_pixels = warp_size };
+
 // The part of one output that a group writes.
 typedef struct {
   u64 offset_bytes;  // of the output, from that of Transform.to
-  u64 stride_bytes;  // 0 for that of Transform.to
+  u64 strip_bytes;   // from a strip to the next
   int x, y;
   int columns, rows;
   int column_taps, row_taps;  // indices of the first
@@ -119,8 +122,8 @@ typedef struct {
 
 // Up to 32 columns of windows, which one group searches.
 typedef struct {
-  u64 pixels;  // offset of its first pixel in the pyramid
-  int stride_bytes;
+  u64 pixels;  // offset of its first pixel in the pyramid, whose levels are stored in strips
+  u64 strip_bytes;
   int level, step;
   int column, row;
   int columns, rows;

@@ -9,14 +9,14 @@ INLINE void prepare_tile(Search search, TABLE u32* tables, Tile tile, GLOBAL con
                        (warp_size - 1) * tile.step + a.window_width,
                        (tile.rows - 1) * tile.step + a.window_height};
 #if HAAR
-  integrate_tile(pyramid + tile.pixels, tile.stride_bytes, table, true);
+  integrate_tile(pyramid + tile.pixels, tile.strip_bytes, table, true);
   ROLLED for (int row = warp_index(); row < tile.rows; row += group_warps) {
     const u32 squares = inner_sum(search, window_at(search, lane_index(), row));
     search.norms[id_of(search, lane_index(), row)] = as_float(squares);
   }
   group_barrier();
 #endif
-  integrate_tile(pyramid + tile.pixels, tile.stride_bytes, table, false);
+  integrate_tile(pyramid + tile.pixels, tile.strip_bytes, table, false);
 #if HAAR
   tilt_tile(table, search.layout->table_words, a.tilted);
 #endif

@@ -61,7 +61,7 @@ INLINE bool passes_with(Search search, Window window, Stage stage, int votes) {
 }
 
 // Decides a stage for a thread's own windows. Bit w of `live` says that window w is to be decided,
-// and of the result that it passes. All lanes have the same `count` of windows.
+// and of the result that it passes. All lanes have the same `count` of windows, or none.
 INLINE u32 decide_wide(Search search, const Window* windows, u32 live, int count, int index,
                        Stage stage) {
   int votes[thread_windows] = {0};

@@ -36,8 +36,9 @@ INLINE u32 box_sum(TABLE const u32* tables, Window window, u32 a, u32 b, u32 c, 
          corner(tables, window, d);
 }
 
-// Writes entries 0 to table.width, and up to three more. The pyramid's rows are aligned and padded.
-INLINE void sum_across(GLOBAL const u8* pixels, Table table, int y, const int step,
+// Writes entries 0 to table.width, and up to three more. Strips keep the loads of
+// neighbouring rows together.
+INLINE void sum_across(GLOBAL const u8* pixels, u64 strip_bytes, Table table, int y, const int step,
                        const bool squared) {
   TABLE u32* even = entry(table, 0, y);
   TABLE u32* odd = entry(table, 1, y);
@@ -46,7 +47,8 @@ INLINE void sum_across(GLOBAL const u8* pixels, Table table, int y, const int st
   load_aligned_run(pixels, &next);
   ROLLED for (int x = 0; x <= table.width; x += run_pixels) {
     const Run run = next;
-    load_aligned_run(pixels + x + run_pixels, &next);
+    pixels += x % strip_pixels == 0 ? run_pixels : strip_bytes - run_pixels;
+    if (x + run_pixels <= table.width) load_aligned_run(pixels, &next);
     UNROLL for (int i = 0; i < run_pixels; i += 4) {
       if (x + i > table.width) break;
       const u32 word = run.words[i / 4], factors = squared ? word : 0x01010101;
@@ -74,14 +76,14 @@ INLINE void sum_down(TABLE u32* column, int pitch, int height) {
 }
 
 // A thread takes a row, which the odd pitch puts in a bank of its own, and then a column.
-INLINE void integrate_tile(GLOBAL const u8* pixels, int stride_bytes, Table table,
+INLINE void integrate_tile(GLOBAL const u8* pixels, u64 strip_bytes, Table table,
                            const bool squared) {
   ROLLED for (int y = thread_index(); y < table.height; y += group_size) {
-    GLOBAL const u8* row = pixels + (i64)y * stride_bytes;
+    GLOBAL const u8* row = pixels + y * strip_pixels;
     if (table.odd_columns != 0) {
-      sum_across(row, table, y + 1, 2, squared);
+      sum_across(row, strip_bytes, table, y + 1, 2, squared);
     } else {
-      sum_across(row, table, y + 1, 1, squared);
+      sum_across(row, strip_bytes, table, y + 1, 1, squared);
     }
   }
   group_barrier();

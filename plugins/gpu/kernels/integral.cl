@@ -39,14 +39,14 @@ INLINE GLOBAL FourSums* column_sums(GLOBAL SUM* above, IntegralArguments a, int 
   return (GLOBAL FourSums*)(above + (u64)row * a.padded_width + x);
 }
 
-// A group takes a strip of columns, and each thread four columns of a slice of bands. What lies
+// A group takes a stripe of columns, and each thread four columns of a slice of bands. What lies
 // above a band is stored in two parts: within its slice, and above that slice.
 KERNEL sum_columns(GLOBAL const u8* __restrict__ image, GLOBAL SUM* __restrict__ above,
                    const IntegralArguments a) {
-  SHARED SUM totals[strip_slices][strip_columns];
+  SHARED SUM totals[stripe_slices][stripe_columns];
   let_next_start();
-  const int column = thread_index() * 4 % strip_columns, slice = thread_index() * 4 / strip_columns;
-  const int x = group_index() * strip_columns + column;
+  const int column = thread_index() * 4 % stripe_columns, slice = thread_index() * 4 / stripe_columns;
+  const int x = group_index() * stripe_columns + column;
   const int end = min((slice + 1) * a.slice_bands, a.slice_totals);
   FourSums sums = {{0}};
   for (int first = slice * a.slice_bands; first < end; first += bands_in_flight) {
@@ -62,9 +62,9 @@ KERNEL sum_columns(GLOBAL const u8* __restrict__ image, GLOBAL SUM* __restrict__
   }
   *(LOCAL FourSums*)&totals[slice][column] = sums;
   group_barrier();
-  if (thread_index() < strip_columns) {
+  if (thread_index() < stripe_columns) {
     SUM running = 0;
-    UNROLL for (int i = 0; i < strip_slices; ++i) {
+    UNROLL for (int i = 0; i < stripe_slices; ++i) {
       const SUM total = totals[i][thread_index()];
       totals[i][thread_index()] = running;
       running += total;

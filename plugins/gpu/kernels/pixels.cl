@@ -62,9 +62,8 @@ INLINE u32 pixel_of(const Run* run, const int index) {
   return pixel_in(run->words[index / 4], index % 4);
 }
 
-INLINE u32 run_count(Rows image) { return runs_per_row(image) * image.height; }
-INLINE u32 first_run() { return group_index() * group_size + thread_index(); }
-
 // Deals an image's runs out to all threads of a launch, in row order.
-#define FOR_EACH_RUN(index, image) \
-  for (u32 index = first_run(); index < run_count(image); index += group_count() * group_size)
+#define FOR_EACH_RUN(index, image)                                          \
+  ROLLED for (u32 index = group_index() * group_threads() + thread_index(); \
+              index < runs_per_row(image) * image.height;                   \
+              index += group_count() * group_threads())

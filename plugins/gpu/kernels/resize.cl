@@ -16,8 +16,7 @@ KERNEL resize(GLOBAL const u8* __restrict__ image, GLOBAL const ResizeTile* __re
               const Transform rows) {
   const ResizeTile tile = tiles[group_index()];
   Rows to = rows.to;
-  to.offset_bytes += tile.offset_bytes;
-  if (tile.stride_bytes != 0) to.stride_bytes = tile.stride_bytes;
+  to.offset_bytes += tile.offset_bytes + tile.x / strip_pixels * tile.strip_bytes;
 
   Tap across[lane_columns];
   UNROLL for (int i = 0; i < lane_columns; ++i) {
@@ -33,9 +32,9 @@ KERNEL resize(GLOBAL const u8* __restrict__ image, GLOBAL const ResizeTile* __re
       blends[i] = blend_across(upper, across[i]) * (256 - down.weight) +
                   blend_across(lower, across[i]) * down.weight + 32768;
     }
-    GLOBAL u8* row = (GLOBAL u8*)pixel_at(result, to, tile.x + lane_index(), tile.y + y);
+    GLOBAL u8* row = (GLOBAL u8*)pixel_at(result, to, lane_index(), tile.y + y);
     UNROLL for (int i = 0; i < lane_columns; ++i) {
-      if (lane_index() + i * warp_size < tile.columns) row[i * warp_size] = blends[i] >> 16;
+      if (lane_index() + i * warp_size < tile.columns) row[i * tile.strip_bytes] = blends[i] >> 16;
     }
   }
 }

@@ -38,7 +38,8 @@ class Detect : public Op {
     launches.push_back({"hits", "clear_hits", 1, {hits.memory}, bytes_of(arguments)});
     if (!resizer_) return;
 
-    launches.push_back(resizer_->launch(bindings.values[input_], {pyramid}));
+    launches.push_back(
+        resizer_->launch(bindings.values[input_], {pyramid, {0, strip_pixels, 0, 0}}));
     for (size_t first = 0; first < tile_count_; first += launch_tiles_) {
       arguments.first_tile = static_cast<int>(first);
       launches.push_back({program_,
@@ -81,29 +82,35 @@ class Detect : public Op {
 
   void cut_levels(const haarness_shape& image, std::span<const haarness_level> levels,
                   const haarness_cascade& cascade, Uploader& upload) {
-    std::vector<Rows> pyramid;
+    std::vector<Resizer::Target> pyramid;
+    u64 offset = 0;
     std::vector<BitmapLevel> bitmap;
     std::vector<Tile> tiles;
     for (const haarness_level& level : levels) {
-      const int stride = round_up(level.width, warp_size);
+      const u64 strip_bytes = u64(level.height) * strip_pixels;
       const int across = divide_up(level.columns, warp_size);
       const int down = divide_up(level.rows, tiling_.steps[level.step - 1].tile_rows());
       for (int64_t i = 0; i < down; ++i) {
         const int row = i * level.rows / down;
         const int rows = (i + 1) * level.rows / down - row;
         for (int column = 0; column < level.columns; column += warp_size) {
-          tiles.push_back({pyramid_bytes_ + (u64(row) * stride + column) * level.step, stride,
-                           static_cast<int>(pyramid.size()), level.step, column, row,
+          const u64 first =
+              (column / strip_pixels * strip_bytes + u64(row) * strip_pixels) * level.step;
+          tiles.push_back({offset + first, strip_bytes, static_cast<int>(pyramid.size()),
+                           level.step, column, row,
                            std::min<int>(level.columns - column, warp_size), rows});
         }
       }
-      pyramid.push_back({pyramid_bytes_, u64(stride), level.width, level.height});
+      pyramid.push_back({level.width, level.height, offset, strip_bytes});
       bitmap.push_back({static_cast<u32>(bitmap_words_), across, level.step});
-      pyramid_bytes_ += size_t(stride) * level.height;
+      // The last tile of a row reads its full width, and ignores what lies past the level.
+      const size_t read = size_t(across) * warp_size * level.step + cascade.window_width;
+      const size_t strips = divide_up(level.width, strip_pixels);
+      const size_t reach = std::max(strips, divide_up(read, strip_pixels));
+      pyramid_bytes_ = std::max(pyramid_bytes_, offset + reach * strip_bytes);
+      offset += strips * strip_bytes;
       bitmap_words_ += size_t(across) * level.rows;
     }
-    // A tile reads its full width and a little more, even at the end of the last row.
-    pyramid_bytes_ += 2 * warp_size + cascade.window_width + 2 * run_pixels;
     // The tiles of the small levels take longest, so they start first.
     std::ranges::reverse(tiles);
     tile_count_ = tiles.size();

@@ -14,14 +14,13 @@ class Equalize : public RunOp {
     const View& result = bindings.values[output];
     const View bins{bindings.scratch[0]};
     record_histogram(image, bins, launches);
-    const size_t groups = run_groups(image.rows, groups_per_unit * units);
     Transform rows{image.rows, result.rows};
     if (is_packed(rows.from) && is_packed(rows.to)) {
       rows = {as_one_row(rows.from), as_one_row(rows.to)};
     }
     launches.push_back({"equalize",
                         "equalize",
-                        groups,
+                        groups(),
                         {image.memory, bins.memory, result.memory},
                         bytes_of(rows)});
   }

@@ -10,7 +10,7 @@ class Integral : public Op {
   Integral(const sdk::Node& node, const Uploader& /*upload*/)
       : input_(node.input()),
         bands_(divide_up(node.input_shape().height, band_rows)),
-        padded_width_(round_up(node.input_shape().width, strip_columns)) {
+        padded_width_(round_up(node.input_shape().width, stripe_columns)) {
     for (int table = 0; table < HAARNESS_TABLE_COUNT; ++table) {
       outputs_[table] = node.output(table);
       if (wanted(table) && table != HAARNESS_TABLE_SQUARES) sums_ = node.output_shape(table);
@@ -19,7 +19,7 @@ class Integral : public Op {
 
   ScratchBytes scratch_bytes() const override {
     const bool hidden_sums = wanted(HAARNESS_TABLE_TILTED) && !wanted(HAARNESS_TABLE_SUM);
-    return {sizeof(u64) * padded_width_ * (bands_ + strip_slices),
+    return {sizeof(u64) * padded_width_ * (bands_ + stripe_slices),
             hidden_sums ? sdk::row_bytes(sums_) * sums_.height : 0};
   }
 
@@ -28,10 +28,11 @@ class Integral : public Op {
     const auto integrate = [&](const char* program, const View& table, bool squared) {
       const View& image = bindings.values[input_];
       void* above = bindings.scratch[0];
-      const auto arguments = bytes_of(IntegralArguments{
-          image.rows, table.rows, squared, divide_up(bands_, strip_slices), padded_width_, bands_});
-      const size_t strips = padded_width_ / strip_columns;
-      launches.push_back({program, "sum_columns", strips, {image.memory, above}, arguments});
+      const auto arguments =
+          bytes_of(IntegralArguments{image.rows, table.rows, squared,
+                                     divide_up(bands_, stripe_slices), padded_width_, bands_});
+      const size_t stripes = padded_width_ / stripe_columns;
+      launches.push_back({program, "sum_columns", stripes, {image.memory, above}, arguments});
       launches.push_back({program,
                           "integrate_bands",
                           size_t(bands_),

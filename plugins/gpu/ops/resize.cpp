@@ -4,7 +4,7 @@
 
 namespace haarness::gpu {
 
-Resizer::Resizer(const haarness_shape& image, std::span<const Rows> targets, Uploader& upload) {
+Resizer::Resizer(const haarness_shape& image, std::span<const Target> targets, Uploader& upload) {
   std::vector<sdk::Tap> taps;
   static_assert(sizeof(sdk::Tap) == sizeof(Tap));
   const auto add_taps = [&](int from, int to) {
@@ -12,12 +12,12 @@ Resizer::Resizer(const haarness_shape& image, std::span<const Rows> targets, Upl
     return static_cast<int>(taps.size()) - to;
   };
   std::vector<ResizeTile> tiles;
-  for (const Rows& target : targets) {
+  for (const Target& target : targets) {
     const int column_taps = add_taps(image.width, target.width);
     const int row_taps = add_taps(image.height, target.height);
     for (int y = 0; y < target.height; y += resize_tile_rows) {
       for (int x = 0; x < target.width; x += resize_tile_columns) {
-        tiles.push_back({target.offset_bytes, target.stride_bytes, x, y,
+        tiles.push_back({target.offset_bytes, target.strip_bytes, x, y,
                          std::min<int>(target.width - x, resize_tile_columns),
                          std::min<int>(target.height - y, resize_tile_rows), column_taps + x,
                          row_taps + y});
@@ -45,7 +45,7 @@ class Resize : public Op {
       : input_(node.input()),
         output_(node.output()),
         resizer_(node.input_shape(),
-                 std::array{Rows{0, 0, node.output_shape().width, node.output_shape().height}},
+                 std::array{Resizer::Target{node.output_shape().width, node.output_shape().height}},
                  upload) {}
 
   void record(const Bindings& bindings, std::vector<Launch>& launches) const override {

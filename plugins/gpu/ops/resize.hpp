@@ -9,9 +9,14 @@ namespace haarness::gpu {
 // Resizes an image to any number of sizes in one launch.
 class Resizer {
  public:
-  // There is at least one target. Its offset counts from that of the view given to `launch`, and a
-  // stride of 0 stands for that view's.
-  Resizer(const haarness_shape& image, std::span<const Rows> targets, Uploader& upload);
+  struct Target {
+    int width, height;
+    u64 offset_bytes = 0;            // from that of the view given to `launch`
+    u64 strip_bytes = strip_pixels;  // by default, rows are in one piece
+  };
+
+  // There is at least one target.
+  Resizer(const haarness_shape& image, std::span<const Target> targets, Uploader& upload);
 
   Launch launch(const View& image, const View& result) const;
 

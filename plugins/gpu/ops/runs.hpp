@@ -1,6 +1,8 @@
 // Launching the kernels that deal an image out in runs of pixels.
 #pragma once
 
+#include <haarness/sdk/arrays.hpp>
+
 #include <algorithm>
 
 #include "op.hpp"
@@ -16,35 +18,42 @@ inline Rows as_one_row(const Rows& image) {
   return {image.offset_bytes, u64(pixels), pixels, 1};
 }
 
-// Enough groups to fill the device, unless the image has too few runs for them.
-inline size_t run_groups(const Rows& image, int most) {
-  const size_t pixels = size_t(image.width) * image.height;
-  return std::min<size_t>(divide_up(pixels, size_t{group_size} * run_pixels), most);
-}
-
 // An op with one image in and one array out.
 class RunOp : public Op {
  public:
   RunOp(const sdk::Node& node, const Uploader& upload)
-      : input(node.input()), output(node.output()), units(upload.traits().compute_units) {}
+      : input(node.input()),
+        output(node.output()),
+        runs_(divide_up(sdk::element_count(node.input_shape()), run_pixels)),
+        units_(upload.traits().compute_units),
+        most_threads_(upload.traits().most_threads) {}
 
  protected:
-  static constexpr int groups_per_unit = 4;
+  // Enough to fill the device, unless the image has too few runs for them.
+  size_t groups(size_t threads = group_size) const {
+    constexpr size_t unit_threads = 1024;
+    return std::min(divide_up(runs_, threads), units_ * divide_up(unit_threads, threads));
+  }
 
-  // Groups queue up to add to the bins, so there is only one for each unit.
   void record_histogram(const View& image, const View& bins, std::vector<Launch>& launches) const {
     launches.push_back({"histogram", "clear_bins", 1, {bins.memory}, bytes_of(bins.rows)});
+    launches.back().starts_early = true;
     launches.push_back({"histogram",
                         "count_levels",
-                        run_groups(image.rows, units),
+                        groups(most_threads_),
                         {image.memory, bins.memory},
                         bytes_of(Transform{as_one_row(image.rows), bins.rows})});
+    launches.back().threads = most_threads_;
     launches.back().starts_early = true;
   }
 
   int input;
   int output;
-  int units;
+
+ private:
+  size_t runs_;
+  size_t units_;
+  int most_threads_;
 };
 
 }  // namespace haarness::gpu

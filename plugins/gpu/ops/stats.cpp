@@ -7,18 +7,15 @@ class Stats : public RunOp {
  public:
   using RunOp::RunOp;
 
-  ScratchBytes scratch_bytes() const override {
-    return {sizeof(PartialStats) * groups_per_unit * units};
-  }
+  ScratchBytes scratch_bytes() const override { return {sizeof(PartialStats) * groups()}; }
 
   void record(const Bindings& bindings, std::vector<Launch>& launches) const override {
     const View& image = bindings.values[input];
     const View& result = bindings.values[output];
-    const size_t groups = run_groups(image.rows, groups_per_unit * units);
-    const View partials{bindings.scratch[0], {0, 0, static_cast<int>(groups), 1}};
+    const View partials{bindings.scratch[0], {0, 0, static_cast<int>(groups()), 1}};
     launches.push_back({"stats",
                         "gather_stats",
-                        groups,
+                        groups(),
                         {image.memory, partials.memory},
                         bytes_of(as_one_row(image.rows))});
     launches.push_back({"stats",
