@@ -2,58 +2,53 @@
 // fullest bank has different words to give. Which those are is the same for every window.
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "detect/stumps.hpp"
 
 namespace haarness::gpu {
 namespace {
 
+// A corner, numbered so that those at the same word have the same number. Without weight it is an
+// idle lane's, and reads nothing.
+struct Read : Corner {
+  int word = 0;
+  int bank() const { return static_cast<int>(offset_bytes / sizeof(u32) % warp_size); }
+};
+
 // The words that one round reads.
 class Round {
  public:
   // Grows steeply with the depth of the bank, and is free for a word that another lane reads too.
-  int price(const Corner& corner, int limit) const {
-    if (corner.weight == 0) return 0;
-    const std::vector<Word>& bank = banks_[bank_of(corner)];
-    if (std::ranges::count(bank, corner.offset_bytes, &Word::offset_bytes) != 0) return -1;
-    const int excess = static_cast<int>(bank.size()) + 1 - limit;
-    return excess > 0 ? 64 * excess : 0;
+  int price(const Read& read, int limit) const {
+    if (read.weight == 0) return 0;
+    return readers_[read.word] != 0 ? -1 : 64 * std::max(depths_[read.bank()] + 1 - limit, 0);
   }
 
-  void add(const Corner& corner, int readers) {
-    if (corner.weight == 0) return;
-    std::vector<Word>& bank = banks_[bank_of(corner)];
-    auto word = std::ranges::find(bank, corner.offset_bytes, &Word::offset_bytes);
-    if (word == bank.end()) word = bank.insert(word, {corner.offset_bytes, 0});
-    word->readers += readers;
-    if (word->readers == 0) bank.erase(word);
+  void add(const Read& read, int readers) {
+    if (read.weight == 0) return;
+    const bool was_read = readers_[read.word] != 0;
+    readers_[read.word] += readers;
+    depths_[read.bank()] += (readers_[read.word] != 0) - was_read;
   }
 
-  int depth() const { return std::ranges::max(banks_, {}, &std::vector<Word>::size).size(); }
-
-  // A word that an idle lane can read for nothing.
-  u32 free_offset() const {
-    const auto bank = std::ranges::find_if(banks_, [](const auto& b) { return !b.empty(); });
-    return bank == banks_.end() ? 0 : bank->front().offset_bytes;
-  }
+  int depth() const { return std::ranges::max(depths_); }
 
  private:
-  struct Word {
-    u32 offset_bytes;
-    int readers;
-  };
-  static int bank_of(const Corner& corner) { return corner.offset_bytes / 4 % warp_size; }
-
-  std::array<std::vector<Word>, warp_size> banks_;
+  std::array<int, size_t{warp_size} * stump_corners> readers_{};
+  std::array<int, warp_size> depths_{};
 };
 
-using Lane = std::array<Corner, stump_corners>;
+using Lane = std::array<Read, stump_corners>;
 
 class Schedule {
  public:
   explicit Schedule(std::span<const Stump> stumps) : lanes_(stumps.size()) {
+    std::map<u32, int> words;
     for (size_t i = 0; i < stumps.size(); ++i) {
-      std::ranges::copy(stumps[i].corners, lanes_[i].begin());
+      std::ranges::transform(stumps[i].corners, lanes_[i].begin(), [&](const Corner& corner) {
+        return Read{corner, words.emplace(corner.offset_bytes, words.size()).first->second};
+      });
       add(lanes_[i], 1);
     }
   }
@@ -61,8 +56,8 @@ class Schedule {
   // Swaps corners within lanes, so that the last `deep_rounds` have two words in a bank at most and
   // the others one. Swaps that cost nothing are made too, which frees corners that block others.
   void improve(int deep_rounds) {
-    const auto price = [&](const Corner& corner, int round) {
-      return rounds_[round].price(corner, round < stump_corners - deep_rounds ? 1 : 2);
+    const auto price = [&](const Read& read, int round) {
+      return rounds_[round].price(read, round < stump_corners - deep_rounds ? 1 : 2);
     };
     for (Lane& lane : lanes_) {
       add(lane, -1);
@@ -85,11 +80,16 @@ class Schedule {
 
   void write(Chunk& chunk) const {
     for (int round = 0; round < stump_corners; ++round) {
-      std::ranges::fill(chunk.corners[round], rounds_[round].free_offset());
+      // Idle lanes read, with weight 0, a word that is read anyway.
+      const auto busy = [round](const Lane& lane) { return lane[round].weight != 0; };
+      const auto first = std::ranges::find_if(lanes_, busy);
+      std::ranges::fill(chunk.corners[round],
+                        first == lanes_.end() ? 0 : (*first)[round].offset_bytes);
       for (size_t lane = 0; lane < lanes_.size(); ++lane) {
-        const auto [offset_bytes, weight] = lanes_[lane][round];
-        if (weight == 0) continue;
-        chunk.corners[round][lane] = static_cast<u32>(weight) << corner_offset_bits | offset_bytes;
+        if (!busy(lanes_[lane])) continue;
+        const Read& read = lanes_[lane][round];
+        chunk.corners[round][lane] =
+            static_cast<u32>(read.weight) << corner_offset_bits | read.offset_bytes;
       }
     }
   }
@@ -112,7 +112,7 @@ Chunk make_chunk(std::span<const Stump> stumps) {
   int best = schedule.cycles();
   schedule.write(chunk);
   for (int deep_rounds = 0; stump_corners + deep_rounds < best; ++deep_rounds) {
-    for (int sweep = 0; sweep < sweeps; ++sweep) {
+    for (int sweep = 0; sweep < sweeps && stump_corners + deep_rounds < best; ++sweep) {
       schedule.improve(deep_rounds);
       if (schedule.cycles() >= best) continue;
       best = schedule.cycles();

@@ -45,7 +45,8 @@ KERNEL sum_columns(GLOBAL const u8* __restrict__ image, GLOBAL SUM* __restrict__
                    const IntegralArguments a) {
   SHARED SUM totals[stripe_slices][stripe_columns];
   let_next_start();
-  const int column = thread_index() * 4 % stripe_columns, slice = thread_index() * 4 / stripe_columns;
+  const int column = thread_index() * 4 % stripe_columns;
+  const int slice = thread_index() * 4 / stripe_columns;
   const int x = group_index() * stripe_columns + column;
   const int end = min((slice + 1) * a.slice_bands, a.slice_totals);
   FourSums sums = {{0}};
