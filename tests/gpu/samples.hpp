@@ -21,7 +21,7 @@ class Samples {
       const std::chrono::duration<double, std::micro> time = Clock::now() - start;
       if (i >= 0) microseconds_.push_back(time.count() / items);
     }
-    std::sort(microseconds_.begin(), microseconds_.end());
+    std::ranges::sort(microseconds_);
   }
 
   double median() const { return percentile(50); }
