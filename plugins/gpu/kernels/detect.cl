@@ -32,6 +32,9 @@ INLINE void list_hit(GLOBAL Hit* hits, u32 capacity, Tile tile, int column, int 
   hit->score_bits = as_ulong(score);
 }
 
+// The bins' counts come first.
+enum { pool_counter = 3 * warp_size, batch_counters, counter_count = batch_counters + 2 };
+
 KERNEL_OF_FOUR search_tiles(
     GLOBAL const u8* __restrict__ pyramid, GLOBAL const Tile* __restrict__ tiles,
     GLOBAL const BitmapLevel* __restrict__ levels, GLOBAL const Stage* __restrict__ stages,
@@ -40,9 +43,9 @@ KERNEL_OF_FOUR search_tiles(
     EXTRA_PARAMETERS(DetectConstants)) {
   SHARED Window batch_list[batch_windows];
   SHARED u32 votes[batch_windows];
-  SHARED u32 counters[3 * warp_size + 3];
+  SHARED u32 counters[counter_count];
   votes[thread_index()] = 0;
-  if (thread_index() < 3 * warp_size + 3) counters[thread_index()] = 0;
+  if (thread_index() < counter_count) counters[thread_index()] = 0;
 
   const Tile tile = tiles[a.first_tile + group_index()];
   CONSTANT Layout* layout = &LAUNCH_CONSTANTS->layouts[tile.step - 1];
@@ -66,44 +69,19 @@ KERNEL_OF_FOUR search_tiles(
                      level.row_words);
   group_barrier();
 
-  // The last stage is always left to decide_by_leaves, which gives the score.
-  const int last = a.stage_count - 1;
-  int next = 1, count;
-  ROLLED for (;; ++next) {
-    const Stage stage = stages[min(next, last)];
-    const int rows = max_of_32(counts_for(bins, next));
-    count = sum_of_32(counts_for(bins, next));
-    const bool slower = next >= layout->wide_stage_count && next < a.chunked_stages;
-    if (next >= last || count <= rows * stage.least_fill || slower) break;
-    decide_binned(search, bins, rows, next, stage);
-    group_barrier();
-  }
-  pool_bins(bins, next, &counters[3 * warp_size]);
+  int count;
+  const int next = run_binned_stages(search, bins, a, &count);
+  pool_bins(bins, next, &counters[pool_counter]);
   group_barrier();
 
-  const Batch batch = {batch_list, votes, &counters[3 * warp_size + 1],
+  const Batch batch = {batch_list, votes, &counters[batch_counters],
                        (LOCAL float*)list_for(bins, next), list_capacity / 2};
   ROLLED for (int first = 0; first < count; first += batch_windows) {
     Owned owned;
     owned.alive = first + thread_index() < count;
     const u32 id = owned.alive ? list_for(bins, next + 1)[first + thread_index()] : 0;
     owned.window = window_of(search, id);
-    int stage = min(next, last);
-    int left = regroup(batch, &owned, stage);
-#if HAAR
-    while (left > 0 && stage < a.chunked_stages) {
-      decide_by_chunks(search, batch, &owned, left, stages[stage], chunks + layout->first_chunk);
-      left = regroup(batch, &owned, ++stage);
-    }
-#endif
-    double score = 0;
-    while (left > 0 && stage <= last) {
-      score = decide_by_leaves(search, batch, &owned, left, stages[stage]);
-      left = regroup(batch, &owned, ++stage);
-    }
+    const double score = run_batch(search, batch, &owned, next, a, chunks + layout->first_chunk);
     if (owned.alive) list_hit(hits, a.capacity, tile, column_of(search, id), id / warp_size, score);
-    group_barrier();
-    if (thread_index() == 0) batch.counts[stage % 2] = 0;
-    group_barrier();
   }
 }

@@ -70,3 +70,26 @@ INLINE double decide_by_leaves(Search search, Batch batch, Owned* owned, int cou
   owned->alive = owned->alive && sum >= stage.threshold;
   return sum;
 }
+
+// Decides the stages from `next` on, and returns the owner's score. That takes the last stage's
+// leaves, so a cascade's only stage is decided here again.
+INLINE double run_batch(Search search, Batch batch, Owned* owned, int next, DetectArguments a,
+                        GLOBAL const Chunk* chunks) {
+  int stage = min(next, a.stage_count - 1);
+  int left = regroup(batch, owned, stage);
+#if HAAR
+  while (left > 0 && stage < a.chunked_stages) {
+    decide_by_chunks(search, batch, owned, left, search.stages[stage], chunks);
+    left = regroup(batch, owned, ++stage);
+  }
+#endif
+  double score = 0;
+  while (left > 0 && stage < a.stage_count) {
+    score = decide_by_leaves(search, batch, owned, left, search.stages[stage]);
+    left = regroup(batch, owned, ++stage);
+  }
+  group_barrier();
+  if (thread_index() == 0) batch.counts[stage % 2] = 0;
+  group_barrier();
+  return score;
+}

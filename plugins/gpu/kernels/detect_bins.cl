@@ -84,6 +84,21 @@ INLINE void decide_binned(Search search, Bins bins, int rows, int index, Stage s
   }
 }
 
+// Decides stages from the second on while the bins are the faster way, but never the last. Returns
+// the next stage, and in *count how many windows wait for it.
+INLINE int run_binned_stages(Search search, Bins bins, DetectArguments a, int* count) {
+  const int last = a.stage_count - 1;
+  ROLLED for (int next = 1;; ++next) {
+    const Stage stage = search.stages[min(next, last)];
+    const int rows = max_of_32(counts_for(bins, next));
+    *count = sum_of_32(counts_for(bins, next));
+    const bool slower = next >= search.layout->wide_stage_count && next < a.chunked_stages;
+    if (next >= last || *count <= rows * stage.least_fill || slower) return next;
+    decide_binned(search, bins, rows, next, stage);
+    group_barrier();
+  }
+}
+
 // Empties the stage's bins into the other list, without gaps. *pooled starts at 0.
 INLINE void pool_bins(Bins bins, int stage, LOCAL u32* pooled) {
   const int count = counts_for(bins, stage)[lane_index()];
