@@ -21,7 +21,7 @@ class Queue : public gpu::Queue {
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
     stream_.reset(stream);
   }
-  ~Queue() override { cudaStreamSynchronize(stream_.get()); }
+  ~Queue() override { Queue::drain(); }
 
   void copy(size_t row_bytes, int rows, const haarness_buffer& from,
             const haarness_buffer& to) override {
@@ -54,6 +54,7 @@ class Queue : public gpu::Queue {
   }
 
   void finish() override { check(cudaStreamSynchronize(stream_.get()), "finish work on the GPU"); }
+  void drain() noexcept override { cudaStreamSynchronize(stream_.get()); }
 
  private:
   static const void* kernel_of(const gpu::Launch& launch) {

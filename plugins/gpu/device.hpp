@@ -69,6 +69,8 @@ class Queue {
   virtual void load(std::vector<Launch> launches) = 0;
   virtual void run() = 0;
   virtual void finish() = 0;
+  // As `finish`, for when a fault is already being reported.
+  virtual void drain() noexcept = 0;
 };
 
 // What a device "could not" do when `allocate` fails.

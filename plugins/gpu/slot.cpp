@@ -33,7 +33,8 @@ Slot::Slot(Device& device, const haarness_graph& graph, std::span<const std::uni
   bind();
 }
 
-void Slot::submit(const haarness_frame& frame) {
+// After a failure the host may free the frame, so no transfer may be left running.
+void Slot::submit(const haarness_frame& frame) try {
   for (Value& array : arrays_) {
     if (array.role == HAARNESS_INTERNAL) continue;
     check_reachable(frame.buffers[array.index], *traits_);
@@ -43,9 +44,12 @@ void Slot::submit(const haarness_frame& frame) {
   transfer(HAARNESS_INPUT, HAARNESS_HOST | HAARNESS_PINNED);
   run();
   transfer(HAARNESS_OUTPUT, HAARNESS_PINNED);
+} catch (...) {
+  queue_->drain();
+  throw;
 }
 
-void Slot::wait() {
+void Slot::wait() try {
   queue_->finish();
   bool grown = false;
   for (auto& [index, list] : lists_) grown |= list.grow_if_full();
@@ -57,6 +61,9 @@ void Slot::wait() {
   transfer(HAARNESS_OUTPUT, HAARNESS_HOST);
   queue_->finish();
   for (auto& [index, list] : lists_) list.finish_download(*queue_);
+} catch (...) {
+  queue_->drain();
+  throw;
 }
 
 sdk::List Slot::list(int value) const noexcept {

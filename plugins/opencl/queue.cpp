@@ -10,7 +10,7 @@ class Queue : public gpu::Queue {
  public:
   Queue(cl::CommandQueue queue, ProgramCache& programs, bool constants_by_value)
       : queue_(std::move(queue)), programs_(&programs), constants_by_value_(constants_by_value) {}
-  ~Queue() override { queue_.finish(); }
+  ~Queue() override { Queue::drain(); }
 
   void copy(size_t row_bytes, int rows, const haarness_buffer& from,
             const haarness_buffer& to) override {
@@ -47,6 +47,7 @@ class Queue : public gpu::Queue {
   }
 
   void finish() override { check(queue_.finish(), "finish work on the device"); }
+  void drain() noexcept override { queue_.finish(); }
 
  private:
   struct Kernel {

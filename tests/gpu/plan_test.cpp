@@ -40,6 +40,7 @@ class WatchedQueue : public gpu::Queue {
     real_->load(std::move(launches));
   }
   void run() override { real_->run(); }
+  void drain() noexcept override { real_->drain(); }
   void finish() override {
     real_->finish();
     opencl::check(controls_->lost ? CL_OUT_OF_RESOURCES : CL_SUCCESS, "finish");
