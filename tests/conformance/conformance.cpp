@@ -13,7 +13,8 @@ namespace {
 std::vector<std::string> backend_names() {
   std::vector<std::string> names = registry().names();
   std::erase_if(names, [](const std::string& name) {
-    return name == "reference" || registry().load(name).backend == nullptr;
+    return name == "reference" || registry().is_left_out(name) ||
+           registry().load(name).backend == nullptr;
   });
   return names;
 }

@@ -19,7 +19,7 @@ using testing::HasSubstr;
 class GpuPlugin : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
-    if (!registry().has(GetParam())) GTEST_SKIP() << "it was left out of this build";
+    if (registry().is_left_out(GetParam())) GTEST_SKIP() << "it was left out of this build";
   }
   static BackendPlugin plugin() { return {registry(), GetParam()}; }
 
