@@ -18,7 +18,7 @@ class Backend : public gpu::Backend {
   }
 
   static sdk::Cost estimate(const sdk::Request& /*request*/, const haarness_graph& graph) {
-    return cost(0.3, graph);
+    return cost(0.4, graph);
   }
 };
 
