@@ -2,7 +2,6 @@
 #include <type_traits>
 #include <utility>
 
-#include "arguments.hpp"
 #include "check.hpp"
 #include "cuda_device.hpp"
 #include "kernels.hpp"
@@ -22,7 +21,7 @@ class Queue : public gpu::Queue {
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
     stream_.reset(stream);
   }
-  ~Queue() override { cudaStreamSynchronize(stream_.get()); }
+  ~Queue() override { Queue::drain(); }
 
   void copy(size_t row_bytes, int rows, const haarness_buffer& from,
             const haarness_buffer& to) override {
@@ -55,6 +54,7 @@ class Queue : public gpu::Queue {
   }
 
   void finish() override { check(cudaStreamSynchronize(stream_.get()), "finish work on the GPU"); }
+  void drain() noexcept override { cudaStreamSynchronize(stream_.get()); }
 
  private:
   static const void* kernel_of(const gpu::Launch& launch) {
@@ -84,7 +84,7 @@ class Queue : public gpu::Queue {
       early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
       early.val.programmaticStreamSerializationAllowed = 1;
       const cudaLaunchConfig_t config{dim3(launch.groups),
-                                      dim3(gpu::group_size),
+                                      dim3(launch.threads),
                                       launch.local_bytes,
                                       stream_.get(),
                                       &early,

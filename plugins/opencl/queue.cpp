@@ -1,7 +1,6 @@
 // An in-order command queue. Each launch has a kernel object of its own, with its arguments set.
 #include <cstring>
 
-#include "arguments.hpp"
 #include "opencl_device.hpp"
 
 namespace haarness::opencl {
@@ -11,7 +10,7 @@ class Queue : public gpu::Queue {
  public:
   Queue(cl::CommandQueue queue, ProgramCache& programs, bool constants_by_value)
       : queue_(std::move(queue)), programs_(&programs), constants_by_value_(constants_by_value) {}
-  ~Queue() override { queue_.finish(); }
+  ~Queue() override { Queue::drain(); }
 
   void copy(size_t row_bytes, int rows, const haarness_buffer& from,
             const haarness_buffer& to) override {
@@ -32,27 +31,30 @@ class Queue : public gpu::Queue {
         check(error, "create a kernel");
         kernel = {launch.program, launch.kernel, handle};
       }
-      kernel.threads = launch.groups * gpu::group_size;
+      kernel.groups = launch.groups;
+      kernel.threads = launch.threads;
       set_arguments(kernel.handle, launch);
     }
   }
 
   void run() override {
     for (const Kernel& kernel : kernels_) {
-      check(queue_.enqueueNDRangeKernel(kernel.handle, cl::NullRange, kernel.threads,
-                                        size_t{gpu::group_size}),
+      check(queue_.enqueueNDRangeKernel(kernel.handle, cl::NullRange,
+                                        kernel.groups * kernel.threads, kernel.threads),
             "launch a kernel");
     }
     check(queue_.flush(), "launch a kernel");
   }
 
   void finish() override { check(queue_.finish(), "finish work on the device"); }
+  void drain() noexcept override { queue_.finish(); }
 
  private:
   struct Kernel {
     std::string_view program;
     std::string_view name;
     cl::Kernel handle;
+    size_t groups = 0;
     size_t threads = 0;
   };
 

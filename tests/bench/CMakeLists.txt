@@ -4,6 +4,7 @@ endif()
 
 add_executable(scaling_bench scaling.cpp)
 target_link_libraries(scaling_bench PRIVATE haarness_test_support)
+add_dependencies(haarness_gpu_programs scaling_bench)  # GPU machines tend to have many cores
 
 if(TARGET haarness_opencv_oracle)
   find_package(OpenMP REQUIRED COMPONENTS CXX)
