@@ -16,7 +16,7 @@ struct Job {
 };
 
 // Many calls of a job in a row, in a backend's own memory. Each call has arrays of its own, so that
-// none finds its input in a cache.
+// only small inputs can all stay in a cache.
 class Workload {
  public:
   Workload(const Backend& backend, const Job& job, int calls);

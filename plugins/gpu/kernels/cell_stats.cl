@@ -100,7 +100,7 @@ INLINE void add_run(Totals* totals, Run run, Run other, u32 counted, u32 positio
 }
 
 // The whole runs of one aligned row, with several loads in flight. Returns the next run's index.
-// NVIDIA's OpenCL compiler needs a literal bound to keep a loop's arrays in registers.
+// Its loops' bounds are constants, not `in_flight`, so that they unroll even before inlining.
 INLINE u32 stream_runs(Totals* totals, GLOBAL const u8* image, GLOBAL const u8* other, u32 index,
                        u32 step, u32 end, const int in_flight, u32 fields, Value low, Value high) {
   const bool paired = has(fields, stat_dot) || has(fields, stat_difference);
