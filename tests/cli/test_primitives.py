@@ -11,7 +11,7 @@ VALUES = [5, 0, 200, 7, 9, 9, 31, 4, 120, 64, 2, 77]
 
 
 class PrimitivesTest(ProgramTest):
-    def entry(self, stage: str, source: str = "in.npy") -> Any:
+    def entry(self, stage: str, source: str = "in.npy") -> Any:  # noqa: ANN401 (it is JSON)
         return self.run_stages(stage, source).records[0][stage.split(":")[0]]
 
     def test_each_type_is_reduced(self) -> None:

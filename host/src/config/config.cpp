@@ -17,8 +17,7 @@ namespace fs = std::filesystem;
 
 fs::path bundle_folder() { return install_prefix() / "share" / "haarness" / "configs"; }
 
-const ConfigNode& expect_text(const ConfigNode& node, const std::string& what,
-                              const std::string& expected) {
+ConfigNode expect_text(ConfigNode node, const std::string& what, const std::string& expected) {
   if (node.text.empty()) {
     refuse(node.place, fmt::format("{} is {}; it must be {}", what, node.describe(), expected));
   }
@@ -42,7 +41,7 @@ NamedBackend read_backend(const ConfigNode& entry) {
     return {expect_text(entry, "backend", "a name or a map")};
   NamedBackend backend;
   for (size_t i = 0; i < entry.keys.size(); ++i) {
-    const ConfigNode& value = expect_text(entry.items[i], entry.keys[i].text, "a single value");
+    const ConfigNode value = expect_text(entry.items[i], entry.keys[i].text, "a single value");
     if (entry.keys[i].text == "name") {
       backend.name = value;
     } else {

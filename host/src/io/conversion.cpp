@@ -9,11 +9,13 @@
 namespace haarness {
 namespace {
 
+// What one 8-bit level is worth in limited-range video of this depth.
+int video_unit(int white) { return (white + 1) / 256; }
+
 // The samples that stand for black and for white.
 std::pair<int, int> luma_range(const haarness_samples& stored) {
   if (stored.limited == 0) return {0, stored.white};
-  const int shift = bits_of(stored.white) - 8;
-  return {16 << shift, 235 << shift};
+  return {16 * video_unit(stored.white), 235 * video_unit(stored.white)};
 }
 
 // Moves a value from a scale of 0 to `from` to one of 0 to `to`. Halves round up.
@@ -68,7 +70,7 @@ class Converter final : public Source {
     if (options_.raw_range && stored_.limited != 0) {
       // Video's depths differ by a shift: black is 64 in 10 bits, and 16 in 8.
       black = 0;
-      white = top_ << (bits_of(stored_.white) - bits_of(top_));
+      white = top_ == stored_.white ? top_ : top_ * video_unit(stored_.white);
     }
     levels_.resize(stored_.white + 1);
     for (int sample = 0; sample <= stored_.white; ++sample) {
@@ -104,11 +106,11 @@ class Converter final : public Source {
   }
 
   void decode_colours(int y) {
-    const int bits = bits_of(stored_.white);
     const auto [black, white] = luma_range(stored_);
     const double luma_unit = 1.0 * top_ / (white - black);
-    const double chroma_unit = 2.0 * top_ / (stored_.limited != 0 ? 224 << (bits - 8) : white);
-    const int neutral = 1 << (bits - 1);
+    const double chroma_unit =
+        2.0 * top_ / (stored_.limited != 0 ? 224 * video_unit(stored_.white) : white);
+    const int neutral = (stored_.white + 1) / 2;
     const double kr = stored_.red_share;
     const double kb = stored_.blue_share;
     const uint16_t* lumas = stored_row(0, y);

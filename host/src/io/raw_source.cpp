@@ -24,7 +24,7 @@ Format RawSource::shown_format() const {
 void RawSource::set_levels(int white, bool limited) {
   stored_.white = white;
   stored_.limited = limited ? 1 : 0;
-  levels_ = limited ? sdk::Levels::limited(bits_of(white)) : sdk::Levels(0, white);
+  levels_ = limited ? sdk::Levels::limited(std::max(bits_of(white), 8)) : sdk::Levels(0, white);
 }
 
 Size RawSource::chroma_size() const {

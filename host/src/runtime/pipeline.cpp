@@ -15,8 +15,8 @@ BoundPipeline::BoundPipeline(const Pipeline& pipeline, const Format& its_format)
     } catch (const PlacedError&) {
       throw;
     } catch (const Error& error) {
-      const bool is_too_deep =
-          states_bits && std::string_view(error.what()).ends_with("must be u8");
+      const bool is_too_deep = states_bits && format.type == HAARNESS_U16 &&
+                               std::string_view(error.what()).ends_with("must be u8");
       throw PlacedError(
           error.fault(), step.place,
           error.what() + std::string(is_too_deep ? ", as source.depth=8 makes it" : ""));
