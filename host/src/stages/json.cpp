@@ -7,8 +7,7 @@ namespace {
 
 // The library's integers end at 64 bits, so a longer one travels as a binary value of its digits.
 bool holds_digits(const Json& value) {
-  return value.is_structured() ? std::any_of(value.begin(), value.end(), holds_digits)
-                               : value.is_binary();
+  return value.is_structured() ? std::ranges::any_of(value, holds_digits) : value.is_binary();
 }
 
 }  // namespace
