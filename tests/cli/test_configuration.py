@@ -52,6 +52,7 @@ BAD_FILES = [
     ("stages: [histogram: {range: [0, 0.5]}]", "p.yaml:1:29:", "must be whole"),
     ("stages: [histogram: {percentiles: [50, 101]}]", "p.yaml:1:40:", "from 0 to 100"),
     ("stages: [histogram: {metric: helinger}]", "p.yaml:1:30:", "did you mean 'hellinger'?"),
+    ("stages: [regions: {rectangles: []}]", "p.yaml:1:32:", "rectangles is an empty list"),
     ("stages: [regions]", "p.yaml:1:10:", "exactly one of grid and rectangles"),
     ("stages: [regions: {rectangles: [[1, 2, 3]]}]", "p.yaml:1:33:", "[x, y, width, height]"),
     ("stages: [regions: {rectangles: [60, 0, 5, 5]}]", "p.yaml:1:10:", "inside the 64x48 image"),

@@ -148,8 +148,10 @@ class Reader {
   }
 
   [[noreturn]] void reject(const ConfigNode& node) const {
-    refuse(node.place, fmt::format("{}: {} is {}; it must be {}", subject_, option_.name,
-                                   node.describe(), option_.expects()));
+    const bool is_empty_list = node.kind == ConfigNode::Kind::list && node.items.empty();
+    refuse(node.place,
+           fmt::format("{}: {} is {}; it must be {}", subject_, option_.name,
+                       is_empty_list ? "an empty list" : node.describe(), option_.expects()));
   }
 
   const std::string& subject_;
