@@ -76,6 +76,17 @@ class PrimitivesTest(ProgramTest):
         none = (None, None, None)
         self.assertEqual(found, [none, (3, 3, 0), (187, 190, 0.5), none, none, (4, 4, 0)])
 
+    def test_input_that_the_options_do_not_suit_is_named(self) -> None:
+        self.write("small.pgm", pgm(1, 1, b"\1"))
+        self.write("large.pgm", pgm(2, 1, b"\2\3"))
+        stage = "stats: {grid: [2, 1], values: sum}"
+        message = "small.pgm: p.yaml:1:10: stats: the grid is 2x1"
+        first = self.run_stages(stage, "small.pgm", "large.pgm", status=2)
+        self.assert_one_message(first, message)
+        later = self.run_stages(stage, "large.pgm", "small.pgm", status=3)
+        self.assertIn(message, later.stderr)
+        self.assertEqual([r["stats"] for r in later.records], [[{"sum": 2}, {"sum": 3}]])
+
     def test_histogram_takes_a_range_and_regions(self) -> None:
         for kind in ("|u1", "<u2", "<i4"):
             self.write("in.npy", npy(kind, (3, 4), VALUES))

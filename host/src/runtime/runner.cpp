@@ -141,7 +141,8 @@ class Run {
   }
 
   // Plans again whenever the format changes. An error from here ends the run, unless it only says
-  // that the options, which suited earlier frames, do not suit this one.
+  // that the options, which suited earlier frames, do not suit this one. Among several inputs, it
+  // names the one.
   std::shared_ptr<Frame> acquire(const Format& format, const Record& record) {
     planning_ = true;
     if (!executor_ || executor_->format() != format) {
@@ -150,8 +151,8 @@ class Run {
         executor_ =
             std::make_shared<Executor>(pipeline_, format, placer_, length * std::ssize(inputs_));
       } catch (const Error& error) {
-        if (!executor_ || error.fault() != Fault::usage) throw;
-        planning_ = false;
+        if (error.fault() != Fault::usage || (!executor_ && inputs_.size() == 1)) throw;
+        planning_ = !executor_;
         refuse(std::string(record.source), error.what());
       }
       if (std::string placement = executor_->placement(); placement != placement_) {
