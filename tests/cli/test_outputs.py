@@ -39,6 +39,14 @@ class OutputsTest(ProgramTest):
             self.assert_one_message(result, "is also an input")
         self.assertEqual(self.read("in.y4m"), noise_clip(5))
 
+    def test_folder_as_an_output_leaves_the_others_untouched(self) -> None:
+        self.write("kept.jsonl", "earlier")
+        (self.folder / "folder.jsonl").mkdir()
+        outputs = ("-o", "kept.jsonl", "-o", "folder.jsonl")
+        result = self.haarness("run", "levels", "in.y4m", *outputs, status=2)
+        self.assert_one_message(result, "folder.jsonl is a folder")
+        self.assertEqual(self.read("kept.jsonl"), b"earlier")
+
     def test_save_of_a_later_frame_spares_an_input(self) -> None:
         self.write("in-000003.pgm", pgm(1, 1, b"a"))
         stages = "gray: {save: $source-$frame.pgm}"

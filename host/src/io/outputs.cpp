@@ -73,6 +73,9 @@ void Outputs::add_output(const ConfigNode& output) {
     refuse(output.place, fmt::format("the output {} {}", output.text, *reason));
   }
   std::error_code absent;
+  if (fs::is_directory(path, absent)) {
+    refuse(output.place, fmt::format("the output {} is a folder; name a .jsonl file", output.text));
+  }
   const bool is_stream = path.empty() || path == "/dev/stdout" || fs::is_other(path, absent);
   if (!is_stream && lower_extension(path) != ".jsonl") {
     refuse(output.place, fmt::format("the output {} must end in .jsonl, the one format of records; "
