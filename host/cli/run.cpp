@@ -50,7 +50,9 @@ void summarize(const RunSummary& summary, size_t input_count, double seconds) {
 
 int run(const Registry& registry, const std::string& config_name, const Overrides& overrides) {
   const Stopwatch stopwatch;
-  const Config config = read_config(load_yaml(find_config(config_name)), overrides, registry);
+  const std::filesystem::path config_file = find_config(config_name);
+  Config config = read_config(load_yaml(config_file), overrides, registry);
+  config.pipeline.files.push_back(config_file);
   const std::vector<InputPath> paths = list_inputs(config.sources);
   Outputs outputs(config.outputs, config.pipeline, paths);
   Placer placer(registry, config.backend, say);

@@ -39,6 +39,21 @@ class OutputsTest(ProgramTest):
             self.assert_one_message(result, "is also an input")
         self.assertEqual(self.read("in.y4m"), noise_clip(5))
 
+    def test_pipeline_and_cascade_are_never_overwritten(self) -> None:
+        cascade = (
+            "<opencv_storage><c><size>4 4</size><stages><_><stage_threshold>0</stage_threshold>"
+            "<trees><_><_><feature><rects><_>0 0 2 2 1</_></rects></feature>"
+            "<threshold>0</threshold><left_val>0</left_val><right_val>1</right_val>"
+            "</_></_></trees></_></stages></c></opencv_storage>"
+        )
+        self.write("c.xml", cascade)
+        for name in ("p.yaml", "c.xml"):
+            (self.folder / f"{name}.jsonl").symlink_to(name)
+            arguments = ("in.y4m", "-o", f"{name}.jsonl")
+            result = self.run_stages("detect: {cascade: c.xml}", *arguments, status=2)
+            self.assert_one_message(result, "is also an input")
+        self.assertEqual(self.read("c.xml").decode(), cascade)
+
     def test_folder_as_an_output_leaves_the_others_untouched(self) -> None:
         self.write("kept.jsonl", "earlier")
         (self.folder / "folder.jsonl").mkdir()

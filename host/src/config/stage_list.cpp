@@ -139,6 +139,7 @@ Pipeline read_stages(const ConfigNode& list, std::span<const Assignment> assignm
               .stage = draft.type->configure(options),
               .place = options.place("input")};
     read_files(options, registry, step, pipeline);
+    pipeline.files.insert(pipeline.files.end(), step.stage.files.begin(), step.stage.files.end());
     if (step.input == Step::rgb) pipeline.source.rgb = true;
     if (options.has("save")) step.save = options.node("save");
     step.keep_arrays = step.save.has_value();

@@ -34,7 +34,7 @@ struct Step {
 struct Pipeline {
   std::vector<Step> steps = {};
   SourceOptions source = {};
-  std::vector<std::filesystem::path> files = {};  // that masks and held images came from
+  std::vector<std::filesystem::path> files = {};  // that it was loaded from, such as masks
 };
 
 // A pipeline's graph for one format of frame. It never changes, so threads can share it.

@@ -23,11 +23,14 @@ Json describe_boxes(const std::vector<Box>& boxes) {
 
 Stage configure(const Options& options) {
   const ConfigNode& name = options.node("cascade");
-  const std::shared_ptr<const Cascade> cascade = at_place(
-      options.place("cascade"), [&] { return load_cascade(find_cascade(name.text, name.folder)); });
+  const std::filesystem::path file =
+      at_place(options.place("cascade"), [&] { return find_cascade(name.text, name.folder); });
+  const std::shared_ptr<const Cascade> cascade =
+      at_place(options.place("cascade"), [&] { return load_cascade(file); });
   const DetectOptions limits{options.get<double>("scale_factor"), options.get<int>("min_neighbors"),
                              options.get<Size>("min_size"), options.get<Size>("max_size")};
-  return {[cascade, limits, place = options.place("scale_factor")](const Site& site) {
+  const auto bind_detect = [cascade, limits,
+                            place = options.place("scale_factor")](const Site& site) {
     // A wrong type is no fault of scale_factor, as all else that is left to go wrong is.
     const auto bind = [&] { return BoundDetector(site.graph, site.image, cascade, limits); };
     const BoundDetector detector =
@@ -37,7 +40,8 @@ Stage configure(const Options& options) {
     return Binding{.report = [=](std::span<const Value> values,
                                  Json& entry) { entry = describe_boxes(boxes(values)); },
                    .result = boxes};
-  }};
+  };
+  return {.bind = bind_detect, .files = {file}};
 }
 
 }  // namespace

@@ -61,6 +61,7 @@ struct Stage {
   // Throws a usage error if the options do not suit the input's size or type.
   std::function<Binding(const Site& site)> bind;
   Names tables = {};
+  Names files = {};  // that it was loaded from, which no output may overwrite
 };
 
 enum class Yield {
