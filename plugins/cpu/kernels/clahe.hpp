@@ -110,9 +110,9 @@ class Clahe {
   void blend_row(const uint32_t* entries, float lower_share, int width, uint8_t* row) const {
     const float* shares = shares_.data();
     const auto blend = [](F32 a, F32 b, F32 share) { return a * (F32(1.F) - share) + b * share; };
-    for_each_step<lanes<uint8_t>>(width, [&](int first, auto count) __attribute__((always_inline)) {
+    for_each_step<lanes<uint8_t>>(width, [&](int first, auto count) HAARNESS_INLINED {
       std::array<I32, 4> parts;
-      unrolled<4>([&](int part) __attribute__((always_inline)) {
+      unrolled<4>([&](int part) HAARNESS_INLINED {
         const int x = first + part * lanes<int32_t>;
         const auto corner = [&](int index) {
           return xsimd::to_float(as<I32>(load(entries + x) >> (8 * index)) & I32(255));

@@ -28,7 +28,7 @@ struct Windows {
 
   HAARNESS_INLINE Pair<I32> sum(const haarness_rect& rect, bool tilted) const {
     Pair<I32> total{I32(0), I32(0)};
-    for_each_box(rect, tilted, [&](const haarness_rect& box) __attribute__((always_inline)) {
+    for_each_box(rect, tilted, [&](const haarness_rect& box) HAARNESS_INLINED {
       const Pair<I32> part = widen(box_sum(origin, layout.corners(box, tilted)));
       total = {total[0] + part[0], total[1] + part[1]};
     });
@@ -96,7 +96,7 @@ class ExactCascade {
     std::array<F64, parts> sums;
     sums.fill(F64(0.0));
     for (const haarness_tree& tree : sdk::trees_of(cascade_, stage)) {
-      const auto follow = [&](int child, Bits taken) __attribute__((always_inline)) {
+      const auto follow = [&](int child, Bits taken) HAARNESS_INLINED {
         if (child > 0) {
           reached_[child] |= taken;
           return;

@@ -112,15 +112,15 @@ class FilterRunner {
   void run_group(const FilterStage& stage, const Source& source, Candidates* candidates) {
     std::array<Lanes, count> group;
     std::array<I16, count> sums;
-    unrolled<count>([&](int i) __attribute__((always_inline)) {
+    unrolled<count>([&](int i) HAARNESS_INLINED {
       group[i] = {
           source.entries + candidates[i].origin,
           source.contrasts ? load(source.contrasts + candidates[i].origin) : splat<int16_t>(0)};
       sums[i] = splat<int16_t>(0);
     });
-    unrolled<4>([&](auto form) __attribute__((always_inline)) {
+    unrolled<4>([&](auto form) HAARNESS_INLINED {
       for (const HaarStump& stump : stage.haar[form]) {
-        unrolled<count>([&](int i) __attribute__((always_inline)) {
+        unrolled<count>([&](int i) HAARNESS_INLINED {
           const I16 value = haar_value<Form{form()}>(group[i].origin, stump, stage);
           const I16 limit = multiply_high(group[i].contrast, splat(stump.threshold));
           sums[i] = add_where(value > limit, sums[i], splat(stump.gain));
@@ -128,9 +128,8 @@ class FilterRunner {
       }
     });
     for (const LbpStump& stump : stage.lbp) {
-      unrolled<count>([&](int i) __attribute__((always_inline)) {
-        sums[i] = add_lbp_gain(sums[i], group[i].origin, stump);
-      });
+      unrolled<count>(
+          [&](int i) HAARNESS_INLINED { sums[i] = add_lbp_gain(sums[i], group[i].origin, stump); });
     }
     for (const Branch& branch : stage.branches)
       add_branch<count>(branch, stage, source.layout, group, sums);
@@ -143,15 +142,15 @@ class FilterRunner {
                                   const Layout& layout, const std::array<Lanes, count>& group,
                                   std::array<I16, count>& sums) {
     std::array<I16, count> gains;
-    const auto settle = [&](int i, Mask16 left, Mask16 right) __attribute__((always_inline)) {
+    const auto settle = [&](int i, Mask16 left, Mask16 right) HAARNESS_INLINED {
       const auto gain = [&](Mask16 taken, const Branch::Side& side) {
         return add_where(taken, splat<int16_t>(0),
                          gains_[side.index * most_at_once + i] + splat(side.gain));
       };
       gains[i] = xsimd::max(gain(left, branch.left), gain(right, branch.right));
     };
-    const auto compare = [&]<Form form>() __attribute__((always_inline)) {
-      unrolled<count>([&](int i) __attribute__((always_inline)) {
+    const auto compare = [&]<Form form>() HAARNESS_INLINED {
+      unrolled<count>([&](int i) HAARNESS_INLINED {
         const I16 value = haar_value<form>(group[i].origin, branch.feature, stage);
         const auto limit = [&](const Branch::Side& side) {
           return multiply_high(group[i].contrast, splat(side.threshold));

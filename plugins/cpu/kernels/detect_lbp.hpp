@@ -45,7 +45,7 @@ class CellWalker {
 HAARNESS_INLINE I16 add_lbp_gain(I16 sum, const CellRow& top, const CellRow& middle,
                                  const CellRow& bottom, const LbpStump& stump) {
   // Two chains, so that neither is long.
-  const auto bits = [&](int highest, I16 a, I16 b, I16 c, I16 d) __attribute__((always_inline)) {
+  const auto bits = [&](int highest, I16 a, I16 b, I16 c, I16 d) HAARNESS_INLINED {
     I16 codes = add_where(middle[1] > a, splat<int16_t>(0), splat<int16_t>(highest));
     codes = add_where(middle[1] > b, codes, splat<int16_t>(highest / 2));
     codes = add_where(middle[1] > c, codes, splat<int16_t>(highest / 4));

@@ -59,12 +59,12 @@ class Patch {
   HAARNESS_INLINE static std::array<I16, 8> transpose_blocks(const int16_t* from,
                                                              const int32_t* origins, int half) {
     std::array<Pair<I16>, 4> twos;
-    unrolled<4>([&](int i) __attribute__((always_inline)) {
+    unrolled<4>([&](int i) HAARNESS_INLINED {
       twos[i] = interleave_in_blocks<int16_t>(load_strips(from, origins + 2 * i, half),
                                               load_strips(from, origins + 2 * i + 1, half));
     });
     std::array<I16, 8> columns;
-    unrolled<8>([&](auto column) __attribute__((always_inline)) {
+    unrolled<8>([&](auto column) HAARNESS_INLINED {
       const auto four = [&](int first) {
         return interleave_in_blocks<int32_t>(twos[first][column / 4],
                                              twos[first + 1][column / 4])[column / 2 % 2];
@@ -82,7 +82,7 @@ class Patch {
     for (int rows = cascade_.window_height + 1; rows > 0; --rows) {
       const std::array<I16, 8> first = transpose_blocks(from, origins, 0);
       const std::array<I16, 8> second = transpose_blocks(from, origins, 1);
-      unrolled<std::min(count, 8)>([&](auto column) __attribute__((always_inline)) {
+      unrolled<std::min(count, 8)>([&](auto column) HAARNESS_INLINED {
         const Pair<I16> columns = sort_blocks(first[column], second[column]);
         store(to + column * step * lanes<int16_t>, columns[0]);
         if constexpr (column + 8 < count)

@@ -55,11 +55,11 @@ template <class T, bool squared, class Pixel, class Emit>
 HAARNESS_INLINE void scan_row(const Pixel* pixels, int width, int head, const Emit& emit) {
   using Step = ScanStep<Pixel, squared>;
   Vector<T> carry = splat<T>(0);
-  for_each_step<Step::pixels>(width, head, [&](int x, auto count) __attribute__((always_inline)) {
+  for_each_step<Step::pixels>(width, head, [&](int x, auto count) HAARNESS_INLINED {
     prefetch(pixels + x, 2048);
     const auto scans = Step::of(pixels + x, count);
     constexpr int parts = Step::pixels / lanes<T>;
-    unrolled<parts>([&](auto part) __attribute__((always_inline)) {
+    unrolled<parts>([&](auto part) HAARNESS_INLINED {
       Vector<T> sums;
       if constexpr (parts == std::tuple_size_v<std::remove_cvref_t<decltype(scans)>>) {
         sums = scans[part];

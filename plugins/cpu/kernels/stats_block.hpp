@@ -110,8 +110,8 @@ class BlockReducer {
       const T* row = image_[y] + block.x;
       const T* other = paired ? other_[y] + block.x : row;
       const uint8_t* mask = masked ? mask_[y] + block.x : nullptr;
-      for_each_step<lanes<T>>(block.width, [&](int x, auto count) __attribute__((always_inline)) {
-        const auto keep = [&](V v, T fill) __attribute__((always_inline)) {
+      for_each_step<lanes<T>>(block.width, [&](int x, auto count) HAARNESS_INLINED {
+        const auto keep = [&](V v, T fill) HAARNESS_INLINED {
           if constexpr (masked) {
             // A whole load is quicker, wherever the mask's row has room for one.
             const int room = std::min(block.width - x, std::max(lanes<T>, lanes<int16_t>));
@@ -142,8 +142,7 @@ class BlockReducer {
     V most(lowest);
     const V low(static_cast<T>(params_.low));
     const V high(static_cast<T>(params_.high));
-    for_each_vector<masked, paired>(block, [&](V v, V other,
-                                               const auto& keep) __attribute__((always_inline)) {
+    for_each_vector<masked, paired>(block, [&](V v, V other, const auto& keep) HAARNESS_INLINED {
       // A short load fills with zeros already.
       const auto zeroed = [&](V any) { return masked ? keep(any, 0) : any; };
       if constexpr (wants(HAARNESS_WANT_SUM)) sum.add(zeroed(v));

@@ -112,7 +112,7 @@ HAARNESS_INLINE void for_each_step(int total, int head, const Body& body) {
 // Calls body(0) ... body(count - 1), each with a constant.
 template <int count, class Body>
 HAARNESS_INLINE void unrolled(const Body& body) {
-  [&]<int... i>(std::integer_sequence<int, i...>) __attribute__((always_inline)) {
+  [&]<int... i>(std::integer_sequence<int, i...>) HAARNESS_INLINED {
     (body(std::integral_constant<int, i>()), ...);
   }(std::make_integer_sequence<int, count>());
 }

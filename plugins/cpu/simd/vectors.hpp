@@ -7,8 +7,14 @@
 #include <bit>
 #include <cstdint>
 
-// Vectors live in registers only if the small functions that pass them around are inlined.
-#define HAARNESS_INLINE [[gnu::always_inline]] inline
+// Vectors live in registers only if the small functions and lambdas that pass them are inlined. In
+// a debug or sanitized build, that would only make compiling take minutes.
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
+#define HAARNESS_INLINED __attribute__((always_inline))
+#else
+#define HAARNESS_INLINED
+#endif
+#define HAARNESS_INLINE HAARNESS_INLINED inline
 
 namespace haarness::cpu {
 
