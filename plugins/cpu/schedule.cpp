@@ -54,10 +54,10 @@ void Schedule::add_finish(std::function<void()> finish) {
 
 void Schedule::add_band_tasks(std::span<const RowPass> passes) {
   const haarness_shape& shape = graph_.values[passes[0].value]->shape;
-  const int chunk_rows =
-      passes.size() == 1
-          ? shape.height
-          : static_cast<int>(std::max<size_t>(chunk_bytes / sdk::row_bytes(shape), 1));
+  const size_t row_bytes = std::max<size_t>(sdk::row_bytes(shape), 1);
+  const int chunk_rows = passes.size() == 1
+                             ? shape.height
+                             : static_cast<int>(std::max<size_t>(chunk_bytes / row_bytes, 1));
   int band = 0;
   auto& tasks = phases_[passes[0].phase].tasks;
   for (const Rows rows : bands(passes[0].value)) {

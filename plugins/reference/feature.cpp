@@ -6,6 +6,24 @@
 
 namespace haarness::reference {
 
+namespace {
+
+// A window's variance times its area squared.
+double scaled_variance(double area, int64_t sum, int64_t squares, int64_t /*corner*/) {
+  const auto mean = static_cast<__int128_t>(static_cast<double>(sum) / area + 0.5);
+  const auto count = static_cast<int64_t>(area);
+  const auto offset = static_cast<double>(sum - count * mean);
+  return area * static_cast<double>(squares - 2 * mean * sum + count * mean * mean) -
+         offset * offset;
+}
+
+double scaled_variance(double area, double sum, double squares, double corner) {
+  const double variance = area * squares - sum * sum;
+  return variance > 0x1p-40 * area * corner ? variance : 0;
+}
+
+}  // namespace
+
 void run_box_sums(const Node& node, HostValues& values) {
   const auto& params = node.params<haarness_box_sums_params>();
   sdk::with_type<int32_t, int64_t, double>(node.input_shape().type, [&]<class T>(T) {
@@ -32,9 +50,9 @@ void run_feature(const Node& node, HostValues& values) {
         response += rect.weight * static_cast<double>(rect_sum(table, x, y, rect, params.tilted));
       }
       if (!sums) return response;
-      const auto sum = static_cast<double>(rect_sum(sums, x, y, window, false));
-      const double variance =
-          area * static_cast<double>(rect_sum(squares, x, y, window, false)) - sum * sum;
+      const double variance = scaled_variance(area, rect_sum(sums, x, y, window, false),
+                                              rect_sum(squares, x, y, window, false),
+                                              squares[y + window.height][x + window.width]);
       return variance > 0 ? response * area / std::sqrt(variance) : 0;
     };
     for (int j = 0; j < result.height; ++j) {

@@ -3,7 +3,7 @@ haarness_add_test(api_tests
   SOURCES engines.cpp calls_test.cpp histogram_test.cpp integral_test.cpp stats_test.cpp
           stream_test.cpp
   LIBRARIES haarness::haarness)
-set_target_properties(api_tests PROPERTIES BUILD_RPATH_USE_ORIGIN ON UNITY_BUILD ON)
+set_target_properties(api_tests PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
 target_compile_definitions(api_tests PRIVATE
   HAARNESS_TEST_PLUGIN_DIR="${PROJECT_BINARY_DIR}/lib/test-plugins")
 

@@ -72,6 +72,12 @@ TEST(Histograms, PercentileIsTheStartOfTheBinWithThatRank) {
   EXPECT_REFUSED(histogram.percentile(101), "0 to 100");
 }
 
+TEST(Histograms, TooManyBinsInAllAreRefused) {
+  Image<uint16_t> image(64, 64);
+  EXPECT_REFUSED(Engine("reference").histograms(image.view(), {.bins = 65536, .grid = {17, 16}}),
+                 "at most 16777216 bins");
+}
+
 TEST(Histograms, MeasuresHaveTheirTextbookValues) {
   const Histogram a{{2, 1, 1, 0}, {0, 40}};
   const Histogram b{{0, 2, 2, 4}, {0, 40}};

@@ -131,5 +131,24 @@ TEST_P(Api, NormalizedResponseIsDividedByTheDeviation) {
   });
 }
 
+TEST_P(Api, NormalizingDoesNotCancelOnBrightFlatWindows) {
+  std::vector<uint16_t> bright(size_t{255} * 255, 65533);
+  bright[300] = 65532;
+  Image<float> noise(300, 200);
+  for (int i = 0; i < 40 * 40; ++i) noise.at(250 + i % 40, 150 + i / 40) = 0.3F;
+  HaarFeature corner{{255, 255}, {{0, 0, 1, 1, 1}}};
+  HaarFeature half{{8, 8}, {{0, 0, 4, 8, 1}}};
+  corner.normalize = half.normalize = true;
+  half.origins = {{250, 150}, {263, 171}, {282, 182}};
+  on_each_device([&](const Engine& engine) {
+    std::vector<double> one(1);
+    engine.haar_features({bright.data(), 255, 255}, corner, one);
+    EXPECT_DOUBLE_EQ(one[0], 65533 * 65025.0 / std::sqrt(65024.0));
+    std::vector<double> three(3, 1);
+    engine.haar_features(noise.view(), half, three);
+    EXPECT_THAT(three, testing::Each(0));
+  });
+}
+
 }  // namespace
 }  // namespace haarness::test

@@ -15,6 +15,7 @@ size_t line_count(const View& view) {
     std::span<const View> inputs, std::span<const MutableView> outputs, Moving way) {
   constexpr size_t lines_per_step = 16;
   const size_t steps = line_count(inputs[0]) / lines_per_step;
+  if (steps == 0) return 0;
   size_t output_lines[8] = {};
   for (size_t i = 0; i < outputs.size(); ++i) output_lines[i] = line_count(outputs[i]) / steps;
   Line mix{};

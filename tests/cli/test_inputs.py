@@ -76,6 +76,8 @@ class InputsTest(ProgramTest):
             (y4m(100_000, 100_000, []), "outside the limits"),
             (b"YUV4MPEG2 " + bytes(5000), "longer than"),
             (pgm(0, 4, b""), "outside the limits"),
+            (b"P5 1 1 1000 \xff\xff", "a sample of 65535, but the file's maximum is 1000"),
+            (b"P5 1 1 100 \xc8", "a sample of 200"),
             (b"P5 1 1 0\n\0", "maximum is 0"),
             (CLIP.read_bytes(), "not Y4M, PGM or .npy"),
         ]:

@@ -8,7 +8,7 @@ endif()
 add_executable(gpu_detect_bench EXCLUDE_FROM_ALL detect_bench.cpp)
 target_link_libraries(gpu_detect_bench PRIVATE haarness_test_support)
 add_custom_target(haarness_gpu_programs)
-add_dependencies(haarness_gpu_programs haarness conformance_tests gpu_tests gpu_detect_bench)
+add_dependencies(haarness_gpu_programs haarness api_tests conformance_tests gpu_tests gpu_detect_bench)
 
 if(TARGET haarness-cuda)
   set(CMAKE_CUDA_STANDARD 17)

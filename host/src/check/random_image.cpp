@@ -70,7 +70,7 @@ Array random_image(Random& random, Size size) {
 }
 
 Array random_array(Random& random, const Shape& shape, bool finite) {
-  const Array levels = random_image(random, {shape.width, shape.height});
+  Array levels = random_image(random, {shape.width, shape.height});
   if (shape.type == HAARNESS_U8) return levels;
   Array array(shape);
   sdk::with_type<uint16_t, int32_t, float>(shape.type, [&]<class T>(T) {

@@ -72,6 +72,16 @@ std::pair<double, double> narrow_range(haarness_type type, double low, double hi
 
 }  // namespace
 
+void check_grid(Size image, Size grid) {
+  if (grid.width < 1 || grid.height < 1 || grid.width > image.width || grid.height > image.height) {
+    refuse("the grid is {}x{}; each cell needs at least one pixel of the {}x{} image", grid.width,
+           grid.height, image.width, image.height);
+  }
+  if (int64_t{grid.width} * grid.height > max_cells) {
+    refuse("the grid is {}x{}; it may have at most {} cells", grid.width, grid.height, max_cells);
+  }
+}
+
 PerTable<ValueId> add_integral(Graph& graph, ValueId image, const PerTable<bool>& wanted) {
   const Shape shape = shape_of(graph, image, {HAARNESS_U8, HAARNESS_U16, HAARNESS_F32});
   if (std::max(shape.width, shape.height) == most_int32) refuse("the image is too large");
@@ -162,6 +172,10 @@ ValueId add_histogram(Graph& graph, ValueId image, const Binning& binning) {
                                          .channels = binning.channels,
                                          .region_count = static_cast<int32_t>(regions.size()),
                                          .regions = regions.data()};
+  if (std::ssize(regions) * params.channels * params.bins > max_histogram_counts) {
+    refuse("{} histograms of {} bins are too many; together they may have at most {} bins",
+           regions.size() * params.channels, params.bins, max_histogram_counts);
+  }
   const Shape counts{HAARNESS_I32, params.bins, params.region_count * params.channels};
   return graph.add_node(HAARNESS_OP_HISTOGRAM, with_list(params, std::move(regions)),
                         {image, binning.mask}, {counts})[0];
@@ -202,10 +216,7 @@ ValueId add_clahe(Graph& graph, ValueId image, double clip_limit, Size grid) {
 ValueId add_stats(Graph& graph, ValueId image, const Reduction& reduction) {
   const Shape shape = numbers_shape(graph, image);
   const auto [columns, rows] = reduction.grid;
-  if (!lies_inside({0, 0, columns, rows, 1}, false, {shape.width, shape.height})) {
-    refuse("the grid is {}x{}; each cell needs at least one pixel of the {}x{} image", columns,
-           rows, shape.width, shape.height);
-  }
+  check_grid({shape.width, shape.height}, reduction.grid);
   check_companion(graph, reduction.mask, "mask", {HAARNESS_U8, shape.width, shape.height});
   const bool paired = (reduction.wanted & (HAARNESS_WANT_DOT | HAARNESS_WANT_DIFFERENCE)) != 0;
   if (paired && reduction.other == HAARNESS_ABSENT) refuse("it needs a second array");

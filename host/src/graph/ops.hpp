@@ -21,6 +21,12 @@ using PerTable = std::array<T, HAARNESS_TABLE_COUNT>;
 
 using Region = haarness_region;
 
+inline constexpr int max_cells = 1 << 20;
+inline constexpr int64_t max_histogram_counts = 1 << 24;
+
+// Throws a usage error unless each cell has a pixel, and there are at most max_cells.
+void check_grid(Size image, Size grid);
+
 PerTable<ValueId> add_integral(Graph& graph, ValueId image, const PerTable<bool>& wanted);
 ValueId add_box_sums(Graph& graph, ValueId table, std::vector<Region> regions);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "core/error.hpp"
 
@@ -52,14 +53,22 @@ void RawSource::read_numbers(uint16_t* samples, int count) {
   for (int x = 0; x < count; ++x) samples[x] = bytes[2 * x + high] << 8 | bytes[2 * x + 1 - high];
 }
 
+void RawSource::read_checked(uint16_t* samples, int count) {
+  read_numbers(samples, count);
+  if (const int most = std::ranges::max(std::span(samples, count)); most > stored_.white) {
+    throw_damaged(fmt::format("frame {} has a sample of {}, but the file's maximum is {}",
+                              frames_read_, most, stored_.white));
+  }
+}
+
 void RawSource::read_row(uint8_t* gray) {
   const int width = geometry_.width;
-  if (sample_bytes() == 1 && !is_text_) {
+  if (stored_.white == UINT8_MAX && !is_text_) {
     levels_.convert(take_samples(width), gray, width);
     return;
   }
   planes_[0].resize(width);
-  read_numbers(planes_[0].data(), width);
+  read_checked(planes_[0].data(), width);
   levels_.convert(planes_[0].data(), gray, width);
 }
 
@@ -87,7 +96,7 @@ const haarness_samples& RawSource::read_samples(bool colour) {
     const auto [width, height] = index > 0 ? chroma_size() : Size{stored_.width, stored_.height};
     std::vector<uint16_t>& plane = planes_[index];
     plane.resize(static_cast<size_t>(width) * height);
-    for (size_t start = 0; start < plane.size(); start += width) read_numbers(&plane[start], width);
+    for (size_t start = 0; start < plane.size(); start += width) read_checked(&plane[start], width);
     stored_.planes[index] = plane.data();
     if (index > 0) unread_bytes -= std::ssize(plane) * sample_bytes();
   }

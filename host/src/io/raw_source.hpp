@@ -52,6 +52,7 @@ class RawSource : public StoredSource {
 
  private:
   const uint8_t* take_samples(int count);
+  void read_checked(uint16_t* samples, int count);
   void read_row(uint8_t* gray);
   void finish_frame(int64_t unread_bytes);
 

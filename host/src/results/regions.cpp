@@ -6,16 +6,6 @@
 
 namespace haarness {
 
-void check_grid(Size image, Size grid) {
-  if (grid.width < 1 || grid.height < 1 || grid.width > image.width || grid.height > image.height) {
-    refuse("the grid is {}x{}; each cell needs at least one pixel of the {}x{} image", grid.width,
-           grid.height, image.width, image.height);
-  }
-  if (int64_t{grid.width} * grid.height > max_cells) {
-    refuse("the grid is {}x{}; it may have at most {} cells", grid.width, grid.height, max_cells);
-  }
-}
-
 std::vector<Region> grid_cells(Size image, Size grid) {
   check_grid(image, grid);
   std::vector<Region> cells;

@@ -11,10 +11,6 @@
 
 namespace haarness {
 
-inline constexpr int max_cells = 1 << 20;
-
-// Throws a usage error unless each cell has a pixel, and there are at most max_cells.
-void check_grid(Size image, Size grid);
 // In row order, and cut as the `stats` op cuts them.
 std::vector<Region> grid_cells(Size image, Size grid);
 

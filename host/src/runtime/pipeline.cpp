@@ -19,7 +19,7 @@ BoundPipeline::BoundPipeline(const Pipeline& pipeline, const Format& its_format)
                                std::string_view(error.what()).ends_with("must be u8");
       throw PlacedError(
           error.fault(), step.place,
-          error.what() + std::string(is_too_deep ? ", as source.depth=8 makes it" : ""));
+          error.what() + std::string(is_too_deep ? ", as source.depth=8 makes a picture" : ""));
     }
     node_steps.resize(graph.nodes.size(), static_cast<int>(bindings.size() - 1));
     if (!step.keep_arrays) continue;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "results/regions.hpp"
+#include "graph/ops.hpp"
 
 namespace haarness {
 

@@ -66,7 +66,6 @@ Binding bind_stats(const Options& options, const std::vector<Measure>& chosen, c
   Reduction reduction{.wanted = static_cast<uint32_t>(want), .mask = site.mask, .other = site.held};
   const bool is_list = options.has("grid");
   if (is_list) reduction.grid = options.get<Size>("grid");
-  check_grid(size_of(site.graph, site.image), reduction.grid);
   if (options.has("range")) {
     reduction.low = options.get<Numbers>("range")[0];
     reduction.high = options.get<Numbers>("range")[1];

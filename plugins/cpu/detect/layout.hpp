@@ -9,6 +9,8 @@
 #include <array>
 #include <cstdint>
 
+#include "corners.hpp"
+
 namespace haarness::cpu {
 
 inline constexpr int max_box_pixels = 65535 / 255;
@@ -31,14 +33,11 @@ struct Layout {
   int row(int y, bool tilted) const { return y * row_stride + (tilted ? tilted_table : 0); }
   int at(int x, int y, bool tilted) const { return row(y, tilted) + column(x); }
 
-  // The sum over `rect` is that of the first and last of these entries, less the other two.
+  // In the order of corners_of.
   std::array<int, 4> corners(const haarness_rect& rect, bool tilted) const {
-    const auto [x, y, width, height, weight] = rect;
-    const int slant_x = tilted ? -height : 0;
-    const int slant_y = tilted ? width : 0;
-    return {at(x, y, tilted), at(x + width, y + slant_y, tilted),
-            at(x + slant_x, y + height, tilted),
-            at(x + width + slant_x, y + height + slant_y, tilted)};
+    const std::array<Corner, 4> c = corners_of(rect, tilted);
+    return {at(c[0].x, c[0].y, tilted), at(c[1].x, c[1].y, tilted), at(c[2].x, c[2].y, tilted),
+            at(c[3].x, c[3].y, tilted)};
   }
 };
 

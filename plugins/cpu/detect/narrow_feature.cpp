@@ -60,7 +60,7 @@ bool fits_16_bits(const haarness_split& split) {
 }
 
 struct Term {
-  NarrowFeature::Corner corner;
+  Corner corner;
   int factor;
 };
 
@@ -70,12 +70,8 @@ class Terms {
   Terms(const haarness_split& split, int sign) {
     for (const haarness_rect& r : sdk::rects_of(split)) {
       const int weight = sign * static_cast<int>(r.weight);
-      const int slant_x = split.tilted ? -r.height : 0;
-      const int slant_y = split.tilted ? r.width : 0;
-      add(r.x, r.y, weight);
-      add(r.x + r.width, r.y + slant_y, -weight);
-      add(r.x + slant_x, r.y + r.height, -weight);
-      add(r.x + r.width + slant_x, r.y + r.height + slant_y, weight);
+      const std::array<Corner, 4> corners = corners_of(r, split.tilted != 0);
+      for (int i = 0; i < 4; ++i) add(corners[i], i == 0 || i == 3 ? weight : -weight);
     }
   }
 
@@ -86,7 +82,7 @@ class Terms {
   // Puts the corners in the order of `factors`, if they have exactly those.
   bool match(std::initializer_list<int> factors, NarrowFeature& feature) const {
     std::array<Term, 12> left = terms_;
-    NarrowFeature::Corner* corner = feature.corners.data();
+    Corner* corner = feature.corners.data();
     for (const int factor : factors) {
       Term* term = std::ranges::find(left, factor, &Term::factor);
       if (term == left.end()) return false;
@@ -97,10 +93,10 @@ class Terms {
   }
 
  private:
-  void add(int x, int y, int factor) {
+  void add(Corner corner, int factor) {
     Term* term = terms_.data();
-    while (term != &terms_[count_] && (term->corner.x != x || term->corner.y != y)) ++term;
-    if (term == &terms_[count_]) terms_[count_++].corner = {x, y};
+    while (term != &terms_[count_] && term->corner != corner) ++term;
+    if (term == &terms_[count_]) terms_[count_++].corner = corner;
     term->factor += factor;
   }
 

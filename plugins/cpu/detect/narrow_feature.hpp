@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "corners.hpp"
+
 namespace haarness::cpu {
 
 // How a feature's value follows from the entries c0, c1, ... at its corners, and a multiplier m.
@@ -17,10 +19,6 @@ enum class Form {
 // A Haar feature whose value is an integer of at most 16 bits, sign included, whatever the pixels.
 // Corners that its rectangles share appear once.
 struct NarrowFeature {
-  struct Corner {
-    int x, y;
-  };
-
   Form form = Form::wide;
   std::array<Corner, 9> corners{};
   int multiplier = 0;

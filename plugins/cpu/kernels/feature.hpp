@@ -5,6 +5,7 @@
 #include <cmath>
 #include <span>
 
+#include "corners.hpp"
 #include "kernels/blocks.hpp"
 #include "kernels/streaming.hpp"
 
@@ -16,11 +17,8 @@ class RectSums {
  public:
   RectSums() = default;
   RectSums(const sdk::Plane<const T>& table, int x, int y, const haarness_rect& rect, bool tilted) {
-    const auto at = [&](int dx, int dy) { return table[y + rect.y + dy] + x + rect.x + dx; };
-    const int slant_x = tilted ? -rect.height : 0;
-    const int slant_y = tilted ? rect.width : 0;
-    corners_ = {at(0, 0), at(rect.width, slant_y), at(slant_x, rect.height),
-                at(rect.width + slant_x, rect.height + slant_y)};
+    std::ranges::transform(corners_of(rect, tilted), corners_.begin(),
+                           [&](Corner at) { return table[y + at.y] + x + at.x; });
   }
 
   // Integers may wrap on the way to a sum that fits.
@@ -68,7 +66,13 @@ class FeatureReader {
     for (int first = first_group; first < params_.rect_count; first += 2) {
       add_rects<2, false>(first, x, y, count, step, responses);
     }
-    if (sums_) normalize(x, y, count, step, responses);
+    if (!sums_) return;
+    // With 8-bit pixels and a small window, f64 is exact however the variance is taken.
+    if (sizeof(T) == 4 && params_.window_width * params_.window_height <= 512 * 512) {
+      normalize<false>(x, y, count, step, responses);
+    } else {
+      normalize<std::is_integral_v<T>>(x, y, count, step, responses);
+    }
   }
 
   // As `read` with a step of 1, a few at a time through the first-level cache.
@@ -100,18 +104,30 @@ class FeatureReader {
     }
   }
 
-  template <class Step>
+  template <bool centred, class Step>
   void normalize(int x, int y, int count, Step step, double* responses) const {
     const haarness_rect window{0, 0, params_.window_width, params_.window_height, 1};
-    const double area = static_cast<double>(window.width) * window.height;
+    const int64_t pixels = int64_t{window.width} * window.height;
+    const auto area = static_cast<double>(pixels);
+    const sdk::Sum<T>* corners = squares_[y + window.height] + x + window.width;
     const RectSums<T> sums(sums_, x, y, window, false);
     const RectSums<sdk::Sum<T>> squares(squares_, x, y, window, false);
 #pragma omp simd
     for (ptrdiff_t i = 0; i < count; ++i) {
-      const auto sum = static_cast<double>(sums[i * step]);
-      const double variance = area * static_cast<double>(squares[i * step]) - sum * sum;
+      sdk::Sum<T> sum = sums[i * step];
+      sdk::Sum<T> square_sum = squares[i * step];
+      if constexpr (centred) {
+        const auto mean = static_cast<int32_t>(static_cast<double>(sum) / area + 0.5);
+        const int64_t offset = sum - pixels * mean;
+        square_sum -= mean * sum;
+        square_sum -= mean * offset;
+        sum = offset;
+      }
+      const double variance = area * static_cast<double>(square_sum) -
+                              static_cast<double>(sum) * static_cast<double>(sum);
+      const double noise = std::is_integral_v<T> ? 0 : 0x1p-40 * area * corners[i * step];
       const double normalized = responses[i] * area / std::sqrt(variance);
-      responses[i] = variance > 0 ? normalized : 0;
+      responses[i] = variance > noise ? normalized : 0;
     }
   }
 

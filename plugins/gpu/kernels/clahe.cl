@@ -34,7 +34,7 @@ KERNEL level_tiles(GLOBAL const u8* image, GLOBAL u32* tables, const ClaheArgume
   count_mirrored(image, a.image, below, outside);
   group_barrier();
   await_previous();
-  u32 count = tables[first_run()] + outside[level];
+  u32 count = tables[launch_index()] + outside[level];
 
   // What is clipped off is shared equally, and the remainder given to evenly spaced levels.
   const u32 kept = a.clip == 0 ? count : min(count, a.clip);
@@ -43,7 +43,7 @@ KERNEL level_tiles(GLOBAL const u8* image, GLOBAL u32* tables, const ClaheArgume
   count = kept + excess / gray_levels + (level % spacing == 0 && level / spacing < remainder);
   u32 darker = count, total = 0;
   group_prefixes(&darker, &total, 1, scratch);
-  tables[first_run()] = as_uint(min(rint((float)(darker + count) * a.scale), 255.0f));
+  tables[launch_index()] = as_uint(min(rint((float)(darker + count) * a.scale), 255.0f));
 }
 
 // The two tiles whose centres lie on either side of a pixel, and the second one's share.
@@ -67,7 +67,7 @@ INLINE float blend(Between between, float first, float second) {
 KERNEL blend_tiles(GLOBAL const u8* image, GLOBAL const float* tables, GLOBAL u8* result,
                    const ClaheArguments a) {
   const u32 blocks = ((u32)a.image.width + blend_columns - 1) / blend_columns;
-  const u32 x = first_run() % blocks * blend_columns, top = first_run() / blocks * blend_rows;
+  const u32 x = launch_index() % blocks * blend_columns, top = launch_index() / blocks * blend_rows;
   const int columns = min(a.image.width - (int)x, (int)blend_columns);
   u32 words[blend_rows];
   UNROLL for (int r = 0; r < blend_rows; ++r) {

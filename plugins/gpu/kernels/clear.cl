@@ -2,6 +2,6 @@
 
 KERNEL clear_counts(GLOBAL u8* memory, const Rows counts) {
   let_next_start();
-  const u32 y = first_run() / counts.width, x = first_run() % counts.width;
+  const u32 y = launch_index() / counts.width, x = launch_index() % counts.width;
   if (y < (u32)counts.height) ((GLOBAL u32*)pixel_at(memory, counts, 0, y))[x] = 0;
 }

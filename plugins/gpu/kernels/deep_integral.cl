@@ -43,7 +43,7 @@ KERNEL_OF_FOUR integrate_tiles(GLOBAL const u8* image, GLOBAL const Sum* row_par
   Sum entry =
       entry_above(lefts, column_parts + (u64)tile.band * a.image.width, a.image, tile, scratch);
   if (tile.band == 0 && inside) *table_entry(result, a.table, tile.x + t + 1, 0) = 0;
-  if (first_run() == 0) *table_entry(result, a.table, 0, 0) = 0;
+  if (launch_index() == 0) *table_entry(result, a.table, 0, 0) = 0;
 
   ROLLED for (u32 top = tile.y; top < (u32)tile.bottom; top += group_warps) {
     const u32 ahead = top + group_warps + warp;

@@ -62,6 +62,9 @@ INLINE u32 pixel_of(const Run* run, const int index) {
   return pixel_in(run->words[index / 4], index % 4);
 }
 
+// Among all threads of a launch whose groups have group_size.
+INLINE u32 launch_index() { return group_index() * group_size + thread_index(); }
+
 // Deals an image's runs out to all threads of a launch, in row order.
 #define FOR_EACH_RUN(index, image)                                          \
   ROLLED for (u32 index = group_index() * group_threads() + thread_index(); \

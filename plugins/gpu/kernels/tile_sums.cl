@@ -43,9 +43,9 @@ KERNEL_OF_FOUR sum_tiles(GLOBAL const u8* image, GLOBAL Sum* row_parts, GLOBAL S
 KERNEL add_parts(GLOBAL Sum* row_parts, GLOBAL Sum* column_parts, GLOBAL u8* row_sums,
                  GLOBAL u8* column_sums, const PartsArguments a) {
   let_next_start();
-  const bool by_row = first_run() < (u32)a.by_row.width;
+  const bool by_row = launch_index() < (u32)a.by_row.width;
   const Parts parts = by_row ? a.by_row : a.by_column;
-  const u32 index = first_run() - (by_row ? 0 : a.by_row.width);
+  const u32 index = launch_index() - (by_row ? 0 : a.by_row.width);
   await_previous();
   if (index >= (u32)parts.width) return;
   GLOBAL Sum* own = (by_row ? row_parts : column_parts) + index;

@@ -42,9 +42,12 @@ typedef struct haarness_box_sums_params {
 
 /* table, sum, squares; haarness_feature_params -> a Haar feature's responses (F64).
  * `table` is upright or tilted, as the feature is. The response is 0 + weight * sum + ... over the
- * rectangles, in order and in f64. If `sum` and `squares` are both present, it is normalised: with
- * the window's area A, sum S and sum of squares Q, and v = A * Q - S * S in f64, it becomes
- * response * A / sqrt(v) where v > 0, and otherwise 0. */
+ * rectangles, in order and in f64. If `sum` and `squares` are both present, it becomes
+ * response * A / sqrt(v), or 0 for a flat window. A is the window's area, and v = A * Q - S * S in
+ * f64. For integers, S and Q are the exact sums of d and d * d, where d is a pixel less the
+ * window's mean rounded (sum / A + 0.5 in f64, truncated), so nothing cancels; a window is flat
+ * where v is 0. For F64 tables, d is the pixel; a window is flat, as far as the tables can tell,
+ * unless v is above 2^-40 * A times the entry of `squares` at its bottom-right corner. */
 #define HAARNESS_OP_FEATURE "feature"
 enum { HAARNESS_MAX_FEATURE_RECTS = 16 };
 typedef struct haarness_feature_params {
