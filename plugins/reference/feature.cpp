@@ -28,9 +28,10 @@ void run_box_sums(const Node& node, HostValues& values) {
   const auto& params = node.params<haarness_box_sums_params>();
   sdk::with_type<int32_t, int64_t, double>(node.input_shape().type, [&]<class T>(T) {
     const auto table = values.plane<const T>(node.input());
-    sdk::Sum<T>* sums = values.plane<sdk::Sum<T>>(node.output())[0];
-    for (const auto& [x, y, width, height] : std::span(params.regions, params.region_count)) {
-      *sums++ = rect_sum(table, x, y, {0, 0, width, height, 1}, false);
+    const auto sums = values.plane<sdk::Sum<T>>(node.output());
+    for (int i = 0; i < sums.width; ++i) {
+      const auto& [x, y, width, height] = params.regions[i];
+      sums[0][i] = rect_sum(table, x, y, {0, 0, width, height, 1}, false);
     }
   });
 }

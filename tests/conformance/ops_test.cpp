@@ -62,6 +62,7 @@ TEST_P(Conformance, ThreadsShareOneBackend) {
   const Results expected = run_trial(open_backend("reference"), test, 0);
   const Backend& device = devices().back();
   std::vector<std::jthread> threads;
+  threads.reserve(3);
   for (int seed = 0; seed < 3; ++seed) {
     threads.emplace_back([&, seed] {
       EXPECT_EQ(first_difference(test, run_trial(device, test, seed), expected), "");

@@ -68,8 +68,7 @@ std::vector<double> StorageXml::numbers(pugi::xml_node node) const {
       fail(part, fmt::format("<{}> may hold only numbers", node.name()));
     }
     const std::string_view text = part.value();
-    for (const char* word = std::find_if_not(text.begin(), text.end(), is_space);
-         word != text.end();) {
+    for (const char* word = std::ranges::find_if_not(text, is_space); word != text.end();) {
       const char* end = std::find_if(word, text.end(), is_space);
       double number = 0;
       const auto [stop, status] = std::from_chars(word + (*word == '+' ? 1 : 0), end, number);

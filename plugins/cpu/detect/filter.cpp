@@ -203,7 +203,7 @@ bool is_exact(const haarness_cascade& cascade, const haarness_stage& stage,
 
 // In loads of a table entry.
 double stage_cost(const FilterStage& stage) {
-  double loads = static_cast<double>(16 * stage.lbp.size() + 3 * stage.boxes.size());
+  auto loads = static_cast<double>(16 * stage.lbp.size() + 3 * stage.boxes.size());
   for (const auto& stumps : stage.haar) loads += 8.0 * static_cast<double>(stumps.size());
   for (const Branch& branch : stage.branches) loads += branch.lbp ? 50 : 12;
   return loads;

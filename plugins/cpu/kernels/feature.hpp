@@ -23,8 +23,8 @@ class RectSums {
 
   // Integers may wrap on the way to a sum that fits.
   HAARNESS_INLINE T operator[](ptrdiff_t x) const {
-    using Term = typename std::conditional_t<std::is_integral_v<T>, std::make_unsigned<T>,
-                                             std::type_identity<T>>::type;
+    using Term = std::conditional_t<std::is_same_v<T, double>, double,
+                                    std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>;
     return static_cast<T>(Term(corners_[0][x]) - Term(corners_[1][x]) - Term(corners_[2][x]) +
                           Term(corners_[3][x]));
   }

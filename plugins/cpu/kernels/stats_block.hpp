@@ -142,7 +142,8 @@ class BlockReducer {
     V most(lowest);
     const V low(static_cast<T>(params_.low));
     const V high(static_cast<T>(params_.high));
-    for_each_vector<masked, paired>(block, [&](V v, V other, const auto& keep) HAARNESS_INLINED {
+    for_each_vector<masked, paired>(block, [&](V v, [[maybe_unused]] V other,
+                                               const auto& keep) HAARNESS_INLINED {
       // A short load fills with zeros already.
       const auto zeroed = [&](V any) { return masked ? keep(any, 0) : any; };
       if constexpr (wants(HAARNESS_WANT_SUM)) sum.add(zeroed(v));

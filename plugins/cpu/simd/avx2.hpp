@@ -62,12 +62,12 @@ HAARNESS_INLINE I16 prefix_sums(I16 v) {
   v += _mm256_slli_si256(v, 2);
   v += _mm256_slli_si256(v, 4);
   v += _mm256_slli_si256(v, 8);
-  return v + move_block_up(last_of_each_block(v));
+  return v + I16(move_block_up(last_of_each_block(v)));
 }
 HAARNESS_INLINE I32 prefix_sums(I32 v) {
   v += _mm256_slli_si256(v, 4);
   v += _mm256_slli_si256(v, 8);
-  return v + move_block_up(_mm256_shuffle_epi32(v, 0xFF));
+  return v + I32(move_block_up(_mm256_shuffle_epi32(v, 0xFF)));
 }
 template <class V>
   requires(V::size == lanes<int64_t>)
@@ -128,7 +128,9 @@ class PairPicker {
  public:
   static constexpr int reach = 2;
 
-  explicit PairPicker(const int32_t* indices) : first_{indices[0], indices[4]} {
+  explicit PairPicker(const int32_t* indices) {
+    first_[0] = indices[0];
+    first_[1] = indices[4];
     for (int lane = 0; lane < lanes<int32_t>; ++lane) {
       bytes_[lane] = (indices[lane] - first_[lane / 4]) * 0x02020202 + 0x03020100;
     }

@@ -100,7 +100,7 @@ HAARNESS_INLINE I32 prefix_sums(I32 v) {
   v += _mm512_alignr_epi32(v, zero, 15);
   v += _mm512_alignr_epi32(v, zero, 14);
   v += _mm512_alignr_epi32(v, zero, 12);
-  return v + _mm512_alignr_epi32(v, zero, 8);
+  return v += _mm512_alignr_epi32(v, zero, 8);
 }
 HAARNESS_INLINE I16 prefix_sums(I16 v) {
   // Each step adds the last lane of every other group to the next group. Shuffles within a block
@@ -113,7 +113,7 @@ HAARNESS_INLINE I16 prefix_sums(I16 v) {
   v += in_blocks(v, _mm_setr_epi32(-1, -1, 0x07060706, 0x07060706));
   v += _mm512_maskz_permutexvar_epi16(0xFF00FF00,
                                       pattern<int16_t, [](int i) { return i / 16 * 16 + 7; }>(), v);
-  return v + _mm512_maskz_permutexvar_epi16(0xFFFF0000, I16(int16_t{15}), v);
+  return v += _mm512_maskz_permutexvar_epi16(0xFFFF0000, I16(int16_t{15}), v);
 }
 template <class V>
   requires(V::size == lanes<int64_t>)

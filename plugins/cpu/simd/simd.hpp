@@ -143,9 +143,8 @@ HAARNESS_INLINE auto interleave_widened(V a, V b) {
 
 // The address may lie outside any array.
 HAARNESS_INLINE void prefetch(const void* base, size_t bytes_ahead) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave its array
-  __builtin_prefetch(
-      reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(base) + bytes_ahead));
+  const uintptr_t address = reinterpret_cast<uintptr_t>(base) + bytes_ahead;
+  __builtin_prefetch(std::bit_cast<const void*>(address));
 }
 
 // Saturates to 0..255.

@@ -51,11 +51,11 @@ HAARNESS_INLINE I64 sum_octets(U8 v) { return _mm_sad_epu8(v, _mm_setzero_si128(
 HAARNESS_INLINE I16 prefix_sums(I16 v) {
   v += _mm_slli_si128(v, 2);
   v += _mm_slli_si128(v, 4);
-  return v + _mm_slli_si128(v, 8);
+  return v += _mm_slli_si128(v, 8);
 }
 HAARNESS_INLINE I32 prefix_sums(I32 v) {
   v += _mm_slli_si128(v, 4);
-  return v + _mm_slli_si128(v, 8);
+  return v += _mm_slli_si128(v, 8);
 }
 template <class V>
   requires(V::size == lanes<int64_t>)
@@ -84,7 +84,7 @@ HAARNESS_INLINE F64 add_where(Bits bits, F64 sum, F64 term) {
   const __m128i each = _mm_setr_epi32(1, 1, 2, 2);
   const __m128i mask =
       _mm_cmpeq_epi32(_mm_and_si128(_mm_set1_epi32(static_cast<int>(bits)), each), each);
-  return sum + _mm_and_pd(term, _mm_castsi128_pd(mask));
+  return sum + F64(_mm_and_pd(term, _mm_castsi128_pd(mask)));
 }
 
 HAARNESS_INLINE Mask16 in_subset(I16 codes, const uint32_t* subset) {

@@ -71,8 +71,8 @@ void RegionCounter::record(const View& image, const View& mask, const View& coun
                       {image.memory, mask.memory, regions_.get(), counts.memory},
                       bytes_of(a),
                       {std::as_bytes(std::span(&bins_, 1)), device_bins_.get()},
-                      sizeof(u32) * a.slice_counters,
-                      a.parts > 1});
+                      sizeof(u32) * a.slice_counters});
+  launches.back().starts_early = a.parts > 1;
 }
 
 }  // namespace haarness::gpu
