@@ -6,7 +6,7 @@
 
 #include "config/config.hpp"
 #include "config/yaml.hpp"
-#include "results/regions.hpp"
+#include "graph/ops.hpp"
 #include "runtime/pipeline.hpp"
 
 namespace haarness {
