@@ -8,7 +8,7 @@ build_packages=(
   libavcodec-dev libavformat-dev ocl-icd-opencl-dev opencl-clhpp-headers
 )
 test_packages=(
-  ffmpeg libbenchmark-dev libgmock-dev libgtest-dev libopencv-imgproc-dev libopencv-objdetect-dev
+  ffmpeg libgmock-dev libgtest-dev libopencv-imgproc-dev libopencv-objdetect-dev
   pocl-opencl-icd python3 qemu-user
 )
 

@@ -207,6 +207,7 @@ std::vector<NamedBackend> contenders(const Registry& registry, const BackendChoi
     try {
       if (registry.load(name).backend == nullptr) continue;
     } catch (const Error& error) {
+      any_failed = any_failed || error.fault() != Fault::unavailable;
       say(fmt::format("skipping {}", error.what()));
       continue;
     }
@@ -242,6 +243,7 @@ int bench(const Registry& registry, const std::string& config_name, const Overri
   const Input replay{"bench", [&](const ShouldStop&) { return std::make_unique<Replay>(sample); }};
 
   std::vector<Row> rows;
+  bool any_failed = false;
   for (auto& [name, placer] : all.each_alone()) {
     try {
       say("timing " + Executor(config.pipeline, sample.format, placer, any_length).placement());
@@ -250,11 +252,13 @@ int bench(const Registry& registry, const std::string& config_name, const Overri
                       time_stages(config.pipeline, placer, sample, seconds)});
     } catch (const Error& error) {
       if (error.fault() == Fault::usage || error.fault() == Fault::damaged) throw;
+      any_failed = any_failed || error.fault() != Fault::unavailable;
       say(fmt::format("skipping {}", error.what()));
     }
   }
   if (rows.empty()) throw Error(Fault::unavailable, "no backend could run the pipeline");
-  return print_rows(rows, config.pipeline, sample.format.type != HAARNESS_F32) ? done : failed;
+  const bool same = print_rows(rows, config.pipeline, sample.format.type != HAARNESS_F32);
+  return same && !any_failed ? done : failed;
 }
 
 }  // namespace haarness::cli

@@ -16,6 +16,11 @@ if(NOT CUDAToolkit_FOUND)
   return()
 endif()
 
+# Those parameters need compute capability 7.0, and CUDA 12 would also build for older GPUs.
+if(CUDAToolkit_VERSION VERSION_LESS 13 AND CMAKE_CUDA_ARCHITECTURES STREQUAL all-major)
+  set(CMAKE_CUDA_ARCHITECTURES 70-real 80-real 90)
+endif()
+
 set(programs "")
 set(kernels "")
 get_property(names GLOBAL PROPERTY HAARNESS_GPU_PROGRAMS)

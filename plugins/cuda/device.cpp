@@ -8,10 +8,10 @@ namespace {
 class Device : public gpu::Device {
  public:
   explicit Device(int index) : index_(index), traits_(traits_of(index)) {
-    check(cudaSetDevice(index), "start the GPU", HAARNESS_UNAVAILABLE);
+    check(cudaSetDevice(index), "start the GPU");
     cudaFuncAttributes attributes{};
     check(cudaFuncGetAttributes(&attributes, find_kernel("hits", "clear_hits")),
-          ("load kernels for " + traits_.description).c_str(), HAARNESS_UNAVAILABLE);
+          ("load kernels for " + traits_.description).c_str());
   }
 
   const gpu::Traits& traits() const override { return traits_; }
@@ -45,13 +45,16 @@ int device_count() {
   cudaDriverGetVersion(&driver);
   if (driver == 0) throw sdk::Failure(HAARNESS_UNAVAILABLE, "no NVIDIA driver is installed");
   int count = 0;
-  check(cudaGetDeviceCount(&count), "find a GPU", HAARNESS_UNAVAILABLE);
+  // A GPU that is there but will not start is a failure, which `auto` reports.
+  const cudaError_t error = cudaGetDeviceCount(&count);
+  const bool is_absent = error == cudaErrorNoDevice || error == cudaErrorStubLibrary;
+  check(error, "find a GPU", is_absent ? HAARNESS_UNAVAILABLE : HAARNESS_FAILED);
   return count;
 }
 
 gpu::Traits traits_of(int device) {
   cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, device), "query the GPU", HAARNESS_UNAVAILABLE);
+  check(cudaGetDeviceProperties(&properties, device), "query the GPU");
   return {.description = properties.name,
           .memory = HAARNESS_CUDA,
           .compute_units = properties.multiProcessorCount,

@@ -39,6 +39,8 @@ void Slot::submit(const haarness_frame& frame) try {
     if (array.role == HAARNESS_INTERNAL) continue;
     check_reachable(frame.buffers[array.index], *traits_);
     array.outside = frame.buffers[array.index];
+    // A new cl_mem can have the address of a freed one, and must still be given to the kernels.
+    if (array.outside.memory == HAARNESS_OPENCL) loaded_ = false;
   }
   bind();
   transfer(HAARNESS_INPUT, HAARNESS_HOST | HAARNESS_PINNED);

@@ -43,7 +43,7 @@ std::string build_options(const cl::Device& device) {
 cl::Context context_for(const cl::Device& device) {
   cl_int error = CL_SUCCESS;
   cl::Context context(device, nullptr, nullptr, nullptr, &error);
-  check(error, "start the device", HAARNESS_UNAVAILABLE);
+  check(error, "start the device");
   return context;
 }
 

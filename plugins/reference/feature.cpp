@@ -10,7 +10,7 @@ namespace {
 
 // A window's variance times its area squared.
 double scaled_variance(double area, int64_t sum, int64_t squares, int64_t /*corner*/) {
-  const auto mean = static_cast<__int128_t>(static_cast<double>(sum) / area + 0.5);
+  const auto mean = static_cast<__int128_t>(std::floor(static_cast<double>(sum) / area + 0.5));
   const auto count = static_cast<int64_t>(area);
   const auto offset = static_cast<double>(sum - count * mean);
   return area * static_cast<double>(squares - 2 * mean * sum + count * mean * mean) -

@@ -162,7 +162,13 @@ ValueId add_histogram(Graph& graph, ValueId image, const Binning& binning) {
   check_companion(graph, binning.mask, "mask", {HAARNESS_U8, pixels.width, pixels.height});
   std::vector<Region> regions = binning.regions;
   if (regions.empty()) regions.push_back({0, 0, pixels.width, pixels.height});
-  for (const Region& region : regions) check_region(region, pixels, "region");
+  int64_t covered = 0;
+  for (const Region& region : regions) {
+    check_region(region, pixels, "region");
+    covered += int64_t{region.width} * region.height * binning.channels;
+  }
+  // A GPU counts them in one launch, which must stay short.
+  if (covered > most_int32) refuse("the regions must cover fewer than 2^31 elements in all");
 
   const bool levels = shape.type == HAARNESS_U8;
   const haarness_histogram_params params{.size = sizeof params,

@@ -147,9 +147,10 @@ class Run {
     planning_ = true;
     if (!executor_ || executor_->format() != format) {
       const int64_t length = record.frame_count > 0 ? record.frame_count : unknown_length_frames;
+      // Photos come in many sizes, and each size needs a plan, so one must repay its own.
+      const int64_t frames = length == 1 ? 1 : length * std::ssize(inputs_);
       try {
-        executor_ =
-            std::make_shared<Executor>(pipeline_, format, placer_, length * std::ssize(inputs_));
+        executor_ = std::make_shared<Executor>(pipeline_, format, placer_, frames);
       } catch (const Error& error) {
         if (error.fault() != Fault::usage || (!executor_ && inputs_.size() == 1)) throw;
         planning_ = !executor_;

@@ -117,7 +117,8 @@ class FeatureReader {
       sdk::Sum<T> sum = sums[i * step];
       sdk::Sum<T> square_sum = squares[i * step];
       if constexpr (centred) {
-        const auto mean = static_cast<int32_t>(static_cast<double>(sum) / area + 0.5);
+        const double half_up = static_cast<double>(sum) / area + 0.5;
+        const auto mean = static_cast<int32_t>(half_up);
         const int64_t offset = sum - pixels * mean;
         square_sum -= mean * sum;
         square_sum -= mean * offset;
