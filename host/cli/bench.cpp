@@ -207,7 +207,6 @@ std::vector<NamedBackend> contenders(const Registry& registry, const BackendChoi
     try {
       if (registry.load(name).backend == nullptr) continue;
     } catch (const Error& error) {
-      any_failed = any_failed || error.fault() != Fault::unavailable;
       say(fmt::format("skipping {}", error.what()));
       continue;
     }

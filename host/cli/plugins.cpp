@@ -48,7 +48,7 @@ bool check_device(const BackendPlugin& plugin, const Device& device, const Backe
       if (result.declined == result.cases) outcome = "declined";
       if (!result.first_difference.empty()) outcome = "DIFFERENT: " + result.first_difference;
       equal = equal && result.first_difference.empty();
-      fmt::print("  {:<10} {:>4} cases  {}\n", result.op, result.cases, outcome);
+      fmt::print("  {:<12} {:>4} cases  {}\n", result.op, result.cases, outcome);
     }
   } catch (const Error& error) {
     fmt::print("  FAILED: {}\n", reason_of(error, plugin.name()));
