@@ -8,8 +8,8 @@ namespace {
 
 // Less than this takes no longer than handing it to another thread.
 constexpr int64_t least_task_elements = 128 << 10;
-// What stays in a first-level cache beside the ops' own tables.
-constexpr size_t chunk_bytes = size_t{16} << 10U;
+// It stays in a second-level cache beside what the ops write.
+constexpr size_t chunk_bytes = size_t{64} << 10U;
 
 }  // namespace
 

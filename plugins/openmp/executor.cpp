@@ -51,8 +51,14 @@ void run_in_parallel(std::span<const cpu::Phase> phases, int threads) {
 #pragma omp parallel num_threads(threads)
   for (const cpu::Phase& phase : phases) {
     const int thread = omp_get_thread_num();
+    if (std::ssize(phase.tasks) <= threads) {
+      // A band then stays with one thread, and in its caches, from pass to pass and frame to frame.
+#pragma omp for schedule(static, 1)
+      for (const auto& task : phase.tasks) failure.guard([&] { task(thread); });
+    } else {
 #pragma omp for schedule(dynamic)
-    for (const auto& task : phase.tasks) failure.guard([&] { task(thread); });
+      for (const auto& task : phase.tasks) failure.guard([&] { task(thread); });
+    }
     if (phase.finishes.empty()) continue;
 #pragma omp single
     for (const auto& finish : phase.finishes) failure.guard(finish);

@@ -11,11 +11,12 @@
 namespace haarness::test {
 namespace {
 
-// Every op but `detect`, on one image.
-Case primitives_case(const Array& image) {
-  Case test{"every primitive", {}, {{image}}};
+// Every op but `detect`, on images of one size.
+Case primitives_case(const std::vector<Array>& images) {
+  Case test{"every primitive", {}, {}};
+  for (const Array& image : images) test.frames.push_back({image});
   Graph& graph = test.graph;
-  const ValueId input = graph.add_input(image.shape());
+  const ValueId input = graph.add_input(images[0].shape());
   for (const ValueId table : add_integral(graph, input, {true, true, true})) {
     graph.export_value(table);
   }
@@ -47,13 +48,30 @@ TEST_P(Conformance, OpsThatFeedOneAnother) { expect_random_cases_same("graph", 3
 
 TEST_P(Conformance, PrimitivesAt1080p) {
   Random random(1);
-  expect_same_as_reference(primitives_case(random_scene(random, {1920, 1080})), 1);
+  expect_same_as_reference(
+      primitives_case({random_scene(random, {1920, 1080}), random_scene(random, {1920, 1080})}), 1);
+}
+
+// These outputs are too large for a cache, and CPU backends write them in another way.
+TEST_P(Conformance, SlowLargeTablesAndMapsOnSuccessiveFrames) {
+  Random random(2);
+  const Shape shape{HAARNESS_F32, 1801, 1300};
+  Case test{"large tables",
+            {},
+            {{random_array(random, shape, true)}, {random_array(random, shape, true)}}};
+  const Feature feature{
+      .window = {9, 8}, .rects = {{0, 0, 9, 8, -1}, {3, 0, 3, 8, 3}}, .normalize = true};
+  const PerTable<ValueId> tables =
+      add_integral(test.graph, test.graph.add_input(shape), {true, true, true});
+  test.graph.export_value(tables[HAARNESS_TABLE_TILTED]);
+  test.graph.export_value(add_feature(test.graph, tables, feature));
+  expect_same_as_reference(test, 3);
 }
 
 TEST_P(Conformance, SlowSumsPastThirtyTwoBits) {
   // The largest square with 32-bit sums; the next one; and a row whose squares pass 2^32.
   for (const Size size : {Size{2901, 2901}, Size{2903, 2903}, Size{70'001, 3}}) {
-    expect_same_as_reference(primitives_case(white(size)), 2);
+    expect_same_as_reference(primitives_case({white(size)}), 2);
   }
 }
 

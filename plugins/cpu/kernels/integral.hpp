@@ -33,17 +33,19 @@ class UprightMaker final : public TableMaker<Pixel> {
   void measure(const sdk::Plane<const Pixel>& image, const Chunk& chunk) override {
     AlignedVector<T>& start = starts_[chunk.band + 1];
     if (chunk.starts_band) std::ranges::fill(start, 0);
-    T* __restrict columns = start.data();
-    for (int y = chunk.rows.begin; y < chunk.rows.end; ++y) {
-      const Pixel* pixels = image[y];
-      for (int x = 0; x < image.width; ++x) {
-        const std::conditional_t<std::is_integral_v<Pixel>, uint32_t, double> pixel = pixels[x];
-        columns[x] += squared ? pixel * pixel : pixel;
+    for_each_step<8>(chunk.rows.end - chunk.rows.begin, [&](int first, auto count) {
+      if constexpr (std::is_same_v<decltype(count), int>) {
+        for (int y = first; y < first + count; ++y)
+          add_rows<1>(image, chunk.rows.begin + y, start.data());
+      } else {
+        add_rows<count>(image, chunk.rows.begin + first, start.data());
       }
-    }
+    });
   }
 
   void chain_bands() override {
+    // Streaming leaves each band's last row in its start.
+    std::ranges::fill(starts_[0], 0);
     for (size_t band = 1; band < starts_.size(); ++band) {
       T sum = 0;
       for (size_t x = 0; x < starts_[band].size(); ++x) {
@@ -80,6 +82,23 @@ class UprightMaker final : public TableMaker<Pixel> {
   }
 
  private:
+  // The rows are first added in lanes no wider than they need.
+  template <int rows>
+  static void add_rows(const sdk::Plane<const Pixel>& image, int y, T* columns) {
+    using Small = std::conditional_t<sizeof(Pixel) == 1 && !squared, uint16_t, uint32_t>;
+    using Part = std::conditional_t<sizeof(Pixel) * (squared ? 2 : 1) <= 2, Small, sdk::Sum<Pixel>>;
+    std::array<const Pixel*, rows> row;
+    unrolled<rows>([&](int i) { row[i] = image[y + i]; });
+    const int width = image.width;
+#pragma omp simd
+    for (int x = 0; x < width; ++x) {
+      Part part = 0;
+#pragma GCC unroll 8
+      for (int i = 0; i < rows; ++i) part += squared ? Part(row[i][x]) * row[i][x] : row[i][x];
+      columns[x] += part;
+    }
+  }
+
   int value_;
   bool streams_;
   std::vector<AlignedVector<T>> starts_;  // the table's row above each band, less its first entry
