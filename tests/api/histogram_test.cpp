@@ -78,6 +78,13 @@ TEST(Histograms, TooManyBinsInAllAreRefused) {
                  "at most 16777216 bins");
 }
 
+TEST(Histograms, RegionsThatCoverTooMuchInAllAreRefused) {
+  Image<uint8_t> image(256, 256);
+  const std::vector<Region> regions(32'768, {0, 0, 256, 256});
+  EXPECT_REFUSED(Engine("reference").histograms(image.view(), {.regions = regions}),
+                 "fewer than 2^31 elements");
+}
+
 TEST(Histograms, MeasuresHaveTheirTextbookValues) {
   const Histogram a{{2, 1, 1, 0}, {0, 40}};
   const Histogram b{{0, 2, 2, 4}, {0, 40}};

@@ -1,6 +1,6 @@
 """Placement, failing backends, broken plugins, and the commands that look at them."""
 
-from support import BUILD, ProgramTest, Result, needs_ffmpeg, noise_clip
+from support import BUILD, ProgramTest, Result, needs_ffmpeg, noise_clip, pgm
 
 STAGES = "equalize, histogram, resize: {scale: 0.5}, histogram: {name: small}, stats"
 
@@ -85,6 +85,8 @@ class PlacementTest(ProgramTest):
             self.assertRegex(table, backend + r"( +[\d.]+){4}  (baseline|identical)")
         wrong = self.haarness(*command, "--set", "backend.fault=wrong", status=1)
         self.assertRegex(wrong.stdout, rb"DIFFERENT from \w+ at frame 0")
+        broken = self.haarness(*command, "--set", "backend.fault=wait", status=1)
+        self.assertIn("the device broke in wait", broken.stderr)
 
 
 class RankingTest(ProgramTest):
@@ -96,6 +98,13 @@ class RankingTest(ProgramTest):
             self.write("in.y4m", noise_clip(frames))
             result = self.run_stages("resize: {size: 300}, histogram", "in.y4m", *options)
             self.assertIn(f"histogram on {backend}", result.stderr)
+
+    def test_many_photos_do_not_repay_a_start_that_one_does_not(self) -> None:
+        options = ("--threads=1", "--set=backend.fault=none", "--set=backend.start_ms=1")
+        for index in range(400):
+            self.write(f"photos/{index}.pgm", pgm(2, 2, b"abcd"))
+        result = self.run_stages("resize: {size: 300}, histogram", "photos", *options)
+        self.assertIn("histogram on openmp", result.stderr)
 
 
 class LoadingTest(ProgramTest):

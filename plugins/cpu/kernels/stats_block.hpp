@@ -115,9 +115,9 @@ class BlockReducer {
           if constexpr (masked) {
             // A whole load is quicker, wherever the mask's row has room for one.
             const int room = std::min(block.width - x, std::max(lanes<T>, lanes<int16_t>));
-            return xsimd::select(counted(mask + x, room), v, V(fill));
+            return choose(counted(mask + x, room), v, V(fill));
           } else if constexpr (std::is_same_v<decltype(count), int>) {
-            return xsimd::select(counted(all.data(), count), v, V(fill));
+            return choose(counted(all.data(), count), v, V(fill));
           } else {
             return v;
           }
@@ -142,24 +142,24 @@ class BlockReducer {
     V most(lowest);
     const V low(static_cast<T>(params_.low));
     const V high(static_cast<T>(params_.high));
-    for_each_vector<masked, paired>(block, [&](V v, [[maybe_unused]] V other,
-                                               const auto& keep) HAARNESS_INLINED {
-      // A short load fills with zeros already.
-      const auto zeroed = [&](V any) { return masked ? keep(any, 0) : any; };
-      if constexpr (wants(HAARNESS_WANT_SUM)) sum.add(zeroed(v));
-      if constexpr (wants(HAARNESS_WANT_SQUARES | HAARNESS_WANT_DOT)) {
-        products.add(zeroed(v), zeroed(other));
-      }
-      if constexpr (wants(HAARNESS_WANT_DIFFERENCE)) distances.add(zeroed(v), zeroed(other));
-      if constexpr (wants(HAARNESS_WANT_EXTREMES)) {
-        least = lower(keep(v, highest), least);
-        most = higher(keep(v, lowest), most);
-      }
-      if constexpr (wants(HAARNESS_WANT_IN_RANGE)) {
-        const V ones = xsimd::select(v >= low, xsimd::select(v <= high, V(T{1}), V(T{0})), V(T{0}));
-        sum.add(keep(ones, 0));
-      }
-    });
+    for_each_vector<masked, paired>(
+        block, [&](V v, [[maybe_unused]] V other, const auto& keep) HAARNESS_INLINED {
+          // A short load fills with zeros already.
+          const auto zeroed = [&](V any) { return masked ? keep(any, 0) : any; };
+          if constexpr (wants(HAARNESS_WANT_SUM)) sum.add(zeroed(v));
+          if constexpr (wants(HAARNESS_WANT_SQUARES | HAARNESS_WANT_DOT)) {
+            products.add(zeroed(v), zeroed(other));
+          }
+          if constexpr (wants(HAARNESS_WANT_DIFFERENCE)) distances.add(zeroed(v), zeroed(other));
+          if constexpr (wants(HAARNESS_WANT_EXTREMES)) {
+            least = lower(keep(v, highest), least);
+            most = higher(keep(v, lowest), most);
+          }
+          if constexpr (wants(HAARNESS_WANT_IN_RANGE)) {
+            const V ones = choose(v >= low, choose(v <= high, V(T{1}), V(T{0})), V(T{0}));
+            sum.add(keep(ones, 0));
+          }
+        });
     if constexpr (wants(HAARNESS_WANT_SUM)) totals.sum += sum.total();
     if constexpr (wants(HAARNESS_WANT_SQUARES)) totals.squares += products.total();
     if constexpr (wants(HAARNESS_WANT_DOT)) totals.dot += products.total();
@@ -177,10 +177,10 @@ class BlockReducer {
 
   // A NaN in `v` loses.
   HAARNESS_INLINE static V lower(V v, V best) {
-    return std::is_integral_v<T> ? xsimd::min(v, best) : xsimd::select(v < best, v, best);
+    return std::is_integral_v<T> ? xsimd::min(v, best) : choose(v < best, v, best);
   }
   HAARNESS_INLINE static V higher(V v, V best) {
-    return std::is_integral_v<T> ? xsimd::max(v, best) : xsimd::select(v > best, v, best);
+    return std::is_integral_v<T> ? xsimd::max(v, best) : choose(v > best, v, best);
   }
 
   template <class Pick>

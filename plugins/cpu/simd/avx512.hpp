@@ -139,6 +139,20 @@ HAARNESS_INLINE F64 add_where(Bits bits, F64 sum, F64 term) {
   return _mm512_mask_add_pd(sum, static_cast<__mmask8>(bits), sum, term);
 }
 
+// xsimd 8's own does not compile without optimisation, where GCC's intrinsics are macros.
+template <class T>
+HAARNESS_INLINE Vector<T> choose(xsimd::batch_bool<T, Arch> mask, Vector<T> set, Vector<T> clear) {
+  const __m512i yes = as<U8>(set);
+  const __m512i no = as<U8>(clear);
+  if constexpr (sizeof(T) == 1) {
+    return _mm512_mask_blend_epi8(mask.data, no, yes);
+  } else if constexpr (sizeof(T) == 2) {
+    return _mm512_mask_blend_epi16(mask.data, no, yes);
+  } else {
+    return as<Vector<T>>(I32(_mm512_mask_blend_epi32(mask.data, no, yes)));
+  }
+}
+
 HAARNESS_INLINE int32_t* store_chosen(int32_t* out, I32 v, Bits chosen) {
   _mm512_storeu_si512(out, _mm512_maskz_compress_epi32(chosen, v));
   return out + std::popcount(chosen);

@@ -31,6 +31,11 @@ HAARNESS_INLINE void store_first_bytes(uint8_t* bytes, int count, U8 v) {
   copy_short(bytes, all.data(), count);
 }
 
+template <class T>
+HAARNESS_INLINE Vector<T> choose(xsimd::batch_bool<T, Arch> mask, Vector<T> set, Vector<T> clear) {
+  return xsimd::select(mask, set, clear);
+}
+
 HAARNESS_INLINE int32_t* store_chosen(int32_t* out, I32 v, Bits chosen) {
   std::array<int32_t, lanes<int32_t>> each;
   v.store_unaligned(each.data());

@@ -18,6 +18,7 @@
 //   broadcast_last(v)
 //   to_bits(mask)
 //   less(pair, limit)             compares 32-bit lanes, and gives a mask for 16-bit ones
+//   choose(mask, set, clear)
 //   add_where(mask, sum, term)    also with Bits, for F64
 //   store_chosen(p, v, bits)      stores those lanes in a row, and returns their end; it may write
 //                                 a whole vector
