@@ -59,9 +59,9 @@ class Detector {
         static_cast<int>(std::min(cached_windows, most_windows) / level.columns),
         std::min(divide_up(2 * window_height, level.step), 128 / level.step), 256 / level.step);
     const int count = divide_up(level.rows, wanted_rows);
-    for (int64_t band = 0; band < count; ++band) {
-      const auto first_row = static_cast<int>(level.rows * band / count);
-      const auto rows = static_cast<int>(level.rows * (band + 1) / count) - first_row;
+    for (int band = 0; band < count; ++band) {
+      const int first_row = sdk::cell_start(band, count, level.rows);
+      const int rows = sdk::cell_start(band + 1, count, level.rows) - first_row;
       bands_.push_back({index, first_row, rows});
       limits_.level_width = std::max(limits_.level_width, level.width);
       limits_.pixel_rows = std::max(limits_.pixel_rows, (rows - 1) * level.step + window_height);
